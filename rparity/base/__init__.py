@@ -1,0 +1,1 @@
+"""R's vectors, factors and frames, and the statistics that describe them."""

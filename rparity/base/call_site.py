@@ -1,0 +1,98 @@
+"""The line from which the user called us: its source and its variables.
+
+R shows arguments as they were typed. Python keeps the source position of each call, so we read the same.
+"""
+
+import ast
+import functools
+import inspect
+import itertools
+import linecache
+from collections.abc import Iterator, Mapping, Sequence
+from types import CodeType, FrameType
+from typing import Any
+
+from rparity.errors import calling_frame
+
+
+class CallerVariables(Mapping[str, Any]):
+    """The variables that the user's line can see. It holds their frame, so keep it no longer than a call."""
+
+    def __init__(self) -> None:
+        self.frame = calling_frame()[0]
+
+    def _scopes(self) -> Iterator[Mapping[str, Any]]:
+        frame = self.frame
+        yield frame.f_locals
+        # A nested function or a comprehension is given only the outer variables that its code names,
+        # and a name inside a formula's string is not among those.
+        code, outer = frame.f_code, frame.f_back
+        while outer and code.co_flags & inspect.CO_NESTED:
+            if any(constant is code for constant in outer.f_code.co_consts):
+                yield outer.f_locals
+                code = outer.f_code
+            outer = outer.f_back
+        yield frame.f_globals
+
+    def __getitem__(self, name: str) -> Any:
+        for scope in self._scopes():
+            if name in scope:
+                return scope[name]
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({name: None for scope in self._scopes() for name in scope})
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def typed_call(function: str, frame: FrameType | None = None) -> ast.Call | None:
+    """The user's call as typed, if its source is at hand and it is a call to `function`."""
+    frame = frame or calling_frame()[0]
+    call = _call_at(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
+    callee = call and (getattr(call.func, "attr", None) or getattr(call.func, "id", None))
+    return call if callee == function else None
+
+
+@functools.lru_cache(maxsize=1024)
+def _call_at(code: CodeType, filename: str, instruction: int) -> ast.Call | None:
+    first, last, start, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
+    if first is None or last is None or start is None:
+        return None
+    lines = [line.encode() for line in linecache.getlines(filename)[first - 1 : last]]
+    if not lines:
+        return None
+    lines[-1] = lines[-1][:end]
+    try:
+        node = ast.parse(b"(" + b"".join(lines)[start:].lstrip(b".") + b")", mode="eval").body
+    except (SyntaxError, ValueError):  # The file has been edited since it was loaded.
+        return None
+    return node if isinstance(node, ast.Call) else None
+
+
+def typed_arguments(
+    function: str, positions: Sequence[str], values: Mapping[str, object]
+) -> dict[str, ast.expr | None]:
+    """The source of each argument in `values`, given the names of the `positions` in the signature.
+
+    Without source (`exec`, an old REPL, `**kwargs`) it is the name of a variable that holds the very
+    object, or else `None`.
+    """
+    variables = CallerVariables()
+    typed: dict[str | None, ast.expr] = {}
+    if call := typed_call(function, variables.frame):
+        plain = itertools.takewhile(lambda argument: not isinstance(argument, ast.Starred), call.args)
+        typed.update(zip(positions, plain, strict=False))
+        typed.update((keyword.arg, keyword.value) for keyword in call.keywords)
+    return {name: typed.get(name) or _variable_holding(value, variables) for name, value in values.items()}
+
+
+def _variable_holding(value: object, variables: CallerVariables) -> ast.Name | None:
+    if value is None or isinstance(value, int | float | str):  # Python shares these between variables.
+        return None
+    for scope in variables._scopes():
+        for name, held in list(scope.items()):
+            if held is value and not name.startswith(("_", ".")):
+                return ast.Name(name)
+    return None

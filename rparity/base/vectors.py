@@ -1,0 +1,262 @@
+"""R's vectors, and the one door through which Python values become them.
+
+| R | here |
+| --- | --- |
+| double, or integer with `NA` | `float64` array, `nan` for `NA` |
+| integer | `int64` array |
+| logical | `bool` array; a masked one if any value is `NA` |
+| factor; character | `Factor`; `Text` |
+| Date; POSIXct | `datetime64[D]` array; `datetime64[us]` array, in UTC |
+"""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from rparity.arrays import Array, Bools, Floats, Ints
+from rparity.base.collation import text_order
+from rparity.errors import ArgumentError, InputError
+from rparity.generics import frozen
+from rparity.layout.labels import number_label
+
+_FLOAT = np.dtype(np.float64)
+
+
+@frozen
+class Factor:
+    """Codes into `levels`, counted from 0, with -1 for `NA`."""
+
+    codes: Ints
+    levels: tuple[str, ...]
+    ordered: bool = False
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, rows: Array | slice) -> Self:
+        return dataclasses.replace(self, codes=self.codes[rows])
+
+    def labels(self) -> Array:
+        """Each value's level, or `None`."""
+        return np.array([*self.levels, None], dtype=object)[self.codes]
+
+    def with_levels(self, levels: Sequence[str]) -> Self:
+        """The same values on other levels. A value that is not among them becomes `NA`."""
+        position = {level: code for code, level in enumerate(levels)}
+        recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.int32)
+        return dataclasses.replace(self, codes=recode[self.codes], levels=tuple(levels))
+
+    def without_unused_levels(self) -> Self:
+        used = np.zeros(len(self.levels) + 1, dtype=bool)
+        used[self.codes] = True
+        if used[:-1].all():
+            return self
+        return self.with_levels([level for level, kept in zip(self.levels, used, strict=False) if kept])
+
+    def to_pandas(self) -> "pd.Categorical[str]":
+        dtype = pd.CategoricalDtype(pd.Index(self.levels, dtype="str"), self.ordered)
+        return pd.Categorical.from_codes(self.codes, dtype=dtype, validate=False)
+
+
+@frozen
+class Text(Factor):
+    """A character vector, kept as codes into its distinct values, which are in R's order."""
+
+
+Vector: TypeAlias = Array | Factor
+
+
+def as_vector(values: Any, name: str = "x") -> Vector:
+    """Any scalar or sequence as an R vector. It may share memory with `values`, so never write to it.
+
+    A matrix keeps its shape. `name` is for error messages.
+    """
+    if isinstance(values, pd.Series | pd.Index):
+        values = values.values if isinstance(values.dtype, np.dtype) else values.array
+    if isinstance(values, np.ndarray):
+        return values if values.dtype is _FLOAT and type(values) is np.ndarray else _from_numpy(values, name)
+    if isinstance(values, Factor):
+        return values
+    if isinstance(values, pd.Categorical):
+        levels = tuple(to_labels(as_vector(values.categories, name)))
+        return Factor(values.codes, levels, bool(values.ordered))
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return _from_extension_array(values, name)
+    if isinstance(values, pd.DataFrame):
+        return _from_numpy(values.to_numpy(), name)
+    if hasattr(values, "to_pandas"):  # A Polars series or an Arrow array.
+        return as_vector(values.to_pandas(), name)
+    if isinstance(values, range):
+        return np.arange(values.start, values.stop, values.step)
+    if isinstance(values, dict | set | frozenset) or callable(values):
+        raise ArgumentError(f"`{name}` must be a vector, not a {type(values).__name__}.")
+    items = list(values) if isinstance(values, Iterator) else values
+    return _from_objects(np.array(items, dtype=object, ndmin=1), name)
+
+
+def _from_numpy(values: Array, name: str) -> Vector:
+    kind = values.dtype.kind
+    if isinstance(values, np.ma.MaskedArray):
+        return values if kind == "b" else values.astype(np.float64).filled(np.nan)
+    values = np.atleast_1d(np.asarray(values))
+    if kind == "b":
+        return values
+    if kind in "iuf":
+        return values.astype(np.float64 if kind == "f" or values.dtype == np.uint64 else np.int64, copy=False)
+    if kind == "M":
+        days = values.astype("datetime64[D]")
+        return days if ((days == values) | np.isnat(values)).all() else values.astype("datetime64[us]")
+    if kind == "m":
+        return np.asarray(values / np.timedelta64(1, "D"))
+    if kind in "OUT":
+        return _from_objects(values.astype(object, copy=False), name)
+    raise ArgumentError(f"`{name}` holds values of type {values.dtype}, which cannot be used.")
+
+
+def _from_extension_array(values: Any, name: str) -> Vector:
+    kind = values.dtype.kind
+    if kind in "iuf":
+        return np.asarray(values.to_numpy(dtype=np.float64, na_value=np.nan))
+    if kind == "b":
+        return logical(values.to_numpy(dtype=bool, na_value=False), np.asarray(values.isna()))
+    if kind == "M":
+        moments = pd.DatetimeIndex(values)
+        in_utc = moments if moments.tz is None else moments.tz_convert(None)
+        return _from_numpy(in_utc.to_numpy(), name)
+    if pd.api.types.is_string_dtype(values.dtype):
+        return _text(*values.factorize())
+    return as_vector(pd.Series(np.asarray(values, dtype=object)).infer_objects().to_numpy(), name)
+
+
+def _from_objects(values: Array, name: str) -> Vector:
+    flat = values.ravel()
+    kind, missing = pd.api.types.infer_dtype(flat, skipna=True), pd.isna(values)
+    if kind == "boolean" or (flat.size and all(value is None or value is pd.NA for value in flat)):
+        return logical(np.where(missing, False, values).astype(bool), missing)
+    if kind in ("integer", "integer-na", "floating", "mixed-integer-float", "decimal", "empty"):
+        numbers = np.where(missing, np.nan, values).astype(np.float64)
+        is_integer = kind == "integer" and bool((np.abs(numbers) < 2**53).all())
+        return numbers.astype(np.int64) if is_integer else numbers
+    if kind in ("date", "datetime", "datetime64"):
+        return _from_extension_array(pd.to_datetime(flat, utc=True).array, name)
+    if values.ndim > 1:
+        raise ArgumentError(f"`{name}` has several columns, so all its values must be numbers.")
+    if kind != "string":
+        for value in flat[~missing]:
+            if not isinstance(value, str | int | float | np.number | np.bool_):
+                raise ArgumentError(f"`{name}` holds a {type(value).__name__}, not numbers or text.")
+        if not any(isinstance(value, str) for value in flat):
+            return np.where(missing, np.nan, values).astype(np.float64)
+        # As in R, numbers among text become text.
+        flat = np.array([None if gap else _label(value) for value, gap in zip(flat, missing, strict=True)])
+    return _text(*pd.factorize(flat))
+
+
+def _text(codes: Ints, distinct: Any) -> Text:
+    labels = [str(label) for label in distinct.tolist()]
+    order = text_order(labels)
+    rank = np.full(len(labels) + 1, -1, dtype=np.int32)
+    rank[order] = np.arange(len(labels))
+    return Text(rank[codes], tuple(labels[position] for position in order))
+
+
+def logical(values: Bools, missing: Bools) -> Bools:
+    """A logical vector that is `NA` where `missing`."""
+    return np.ma.MaskedArray(values, missing) if missing.any() else values
+
+
+def is_missing(vector: Vector) -> Bools:
+    """R's `is.na`."""
+    if isinstance(vector, Factor):
+        return vector.codes < 0
+    return np.isnan(vector) if vector.dtype.kind in "fM" else np.ma.getmaskarray(vector)
+
+
+def kind_of(vector: Vector) -> str:
+    """One of "numeric", "logical", "factor", "text", "date" and "date-time"."""
+    if isinstance(vector, Factor):
+        return "text" if isinstance(vector, Text) else "factor"
+    if vector.dtype.kind == "M":
+        return "date" if vector.dtype == "datetime64[D]" else "date-time"
+    return "logical" if vector.dtype.kind == "b" else "numeric"
+
+
+def as_floats(values: Any, name: str = "x") -> Floats:
+    """Numbers, logicals or dates as `float64`, with `nan` for `NA`. Never write to the result."""
+    vector = as_vector(values, name)
+    if isinstance(vector, Factor):
+        kind = "text" if isinstance(vector, Text) else "a factor"
+        raise ArgumentError(f"`{name}` must be numeric, but it is {kind}{_first_word(vector)}.")
+    if vector.dtype.kind == "M":
+        unit = "D" if kind_of(vector) == "date" else "s"
+        return np.asarray((vector - np.datetime64(0, "D")) / np.timedelta64(1, unit))
+    numbers = vector.astype(np.float64, copy=False)
+    return numbers.filled(np.nan) if isinstance(numbers, np.ma.MaskedArray) else numbers
+
+
+def _first_word(factor: Factor) -> str:
+    words = np.flatnonzero(np.isnan(pd.to_numeric(np.array(factor.levels, dtype=object), errors="coerce")))
+    return f", with values such as {factor.levels[words[0]]!r}" if len(words) else ""
+
+
+def _label(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "TRUE" if value else "FALSE"
+    return number_label(value) if isinstance(value, float) else str(value)
+
+
+def to_factor(vector: Vector) -> Factor:
+    """R's `as.factor`: a factor stays as it is, and other values become levels in their order."""
+    if isinstance(vector, Factor):
+        return Factor(vector.codes, vector.levels) if isinstance(vector, Text) else vector
+    if vector.ndim > 1:
+        vector = vector.ravel(order="F")
+    codes, distinct = pd.factorize(as_floats(vector) if np.ma.is_masked(vector) else vector, sort=True)
+    if vector.dtype.kind == "M":
+        unit = "D" if kind_of(vector) == "date" else "s"
+        labels = [str(moment).replace("T", " ") for moment in distinct.astype(f"datetime64[{unit}]")]
+    else:
+        labels = [_label(value) for value in distinct.astype(vector.dtype).tolist()]
+    factor, levels = Factor(codes, tuple(labels)), tuple(dict.fromkeys(labels))
+    # Numbers that agree to 15 digits share a level.
+    return factor if len(levels) == len(labels) else factor.with_levels(levels)
+
+
+def to_labels(vector: Vector) -> Array:
+    """R's `as.character`, as an object array with `None` for `NA`."""
+    return to_factor(vector).labels()
+
+
+def to_python(vector: Vector, like: object = None) -> Any:
+    """A vector as users get it: an array or a categorical, or a Series with the index of a Series `like`."""
+    values: Any = vector
+    if isinstance(vector, Factor):
+        values = vector.labels() if isinstance(vector, Text) else vector.to_pandas()
+    elif isinstance(vector, np.ma.MaskedArray):
+        values = pd.arrays.BooleanArray(vector.data, is_missing(vector))
+    return pd.Series(values, index=like.index, name=like.name) if isinstance(like, pd.Series) else values
+
+
+def check_same_order(first: "pd.Index[Any]", second: "pd.Index[Any]", names: tuple[str, str]) -> None:
+    """Refuse to pair by position two indexes that hold the same labels in another order."""
+    if first is second or len(first) != len(second) or first.equals(second):
+        return
+    if first.isin(second).all() and second.isin(first).all():
+        raise InputError(
+            f"`{names[0]}` and `{names[1]}` have the same row labels in another order, and vectors are "
+            "paired by position. Align them with `.loc[...]`, or drop the labels with `.to_numpy()`."
+        )
+
+
+def check_paired(**vectors: Any) -> None:
+    """Refuse vectors that cannot be paired by position: unequal lengths, or reordered Series."""
+    lengths = {name: len(values) if hasattr(values, "__len__") else 1 for name, values in vectors.items()}
+    if len(set(lengths.values())) > 1:
+        listed = ", ".join(f"`{name}` has {length}" for name, length in lengths.items())
+        raise InputError(f"The lengths must be equal, but {listed}.")
+    labelled = [item for item in vectors.items() if isinstance(item[1], pd.Series | pd.DataFrame)]
+    for name, values in labelled[1:]:
+        check_same_order(labelled[0][1].index, values.index, (labelled[0][0], name))

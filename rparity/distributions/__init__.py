@@ -1,0 +1,1 @@
+"""R's random stream, and the d, p, q and r functions."""

@@ -1,0 +1,1 @@
+"""What is computed from a fit or a sample: summaries, tests, influence, selection, resampling."""

@@ -1,0 +1,1 @@
+"""Least squares, bases and smoothers. Arrays in, arrays out; no pandas."""

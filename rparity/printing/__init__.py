@@ -1,0 +1,1 @@
+"""Each result as the text that R prints."""

@@ -13,7 +13,7 @@ _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 # that over with.
 for _name in ("formula", "options"):
     importlib.import_module(f"{__name__}.{_name}")
-    del globals()[_name]
+    globals().pop(_name, None)
 
 
 def __getattr__(name: str) -> object:

@@ -1,0 +1,1 @@
+"""The classical tests. They share one result type."""

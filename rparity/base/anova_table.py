@@ -1,0 +1,39 @@
+"""The table that `anova`, `drop1`, `Anova` and their kin return."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
+
+from rparity.arrays import Floats
+from rparity.generics import Result
+
+
+class AnovaTable(Result, pd.DataFrame):
+    """A `DataFrame` that prints as R prints its class "anova". Its slices are plain frames.
+
+    Each item of `heading` is printed on a line of its own, so one that ends in a line break leaves a gap.
+    """
+
+    _metadata = ["heading"]  # noqa: RUF012  (pandas pickles the attributes that are listed here.)
+    heading: tuple[str, ...] = ()
+
+    @classmethod
+    def build(
+        cls, values: Floats, rows: "pd.Index[Any]", columns: "pd.Index[Any]", heading: Sequence[str]
+    ) -> Self:
+        """A table that takes over `values`, without the checks that make pandas' constructor slow."""
+        blocks = [(values.T, np.arange(len(columns)))]
+        table = create_dataframe_from_blocks(blocks, index=rows.view(), columns=columns.view())
+        return cls._adopt(table, heading)
+
+    @classmethod
+    def _adopt(cls, table: pd.DataFrame, heading: Sequence[str]) -> Self:
+        object.__setattr__(table, "__class__", cls)
+        vars(table)["heading"] = tuple(heading)
+        return table  # type: ignore[return-value]
+
+    def copy(self, deep: bool = True) -> Self:
+        return self._adopt(super().copy(deep), self.heading)

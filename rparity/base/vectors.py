@@ -10,6 +10,8 @@
 """
 
 import dataclasses
+import functools
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Self, TypeAlias
 
@@ -18,11 +20,13 @@ import pandas as pd
 
 from rparity.arrays import Array, Bools, Floats, Ints
 from rparity.base.collation import text_order
-from rparity.errors import ArgumentError, InputError
+from rparity.base.labelled import MOST_CACHED_LABELS, name_index
+from rparity.errors import ArgumentError, InputError, LimitError
 from rparity.generics import frozen
 from rparity.layout.labels import number_label
 
 _FLOAT = np.dtype(np.float64)
+LONGEST_GENERATED = 1_000_000_000
 
 
 @frozen
@@ -45,6 +49,8 @@ class Factor:
 
     def with_levels(self, levels: Sequence[str]) -> Self:
         """The same values on other levels. A value that is not among them becomes `NA`."""
+        if tuple(levels) == self.levels:
+            return self
         position = {level: code for code, level in enumerate(levels)}
         recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.int32)
         return dataclasses.replace(self, codes=recode[self.codes], levels=tuple(levels))
@@ -57,8 +63,17 @@ class Factor:
         return self.with_levels([level for level, kept in zip(self.levels, used, strict=False) if kept])
 
     def to_pandas(self) -> "pd.Categorical[str]":
-        dtype = pd.CategoricalDtype(pd.Index(self.levels, dtype="str"), self.ordered)
-        return pd.Categorical.from_codes(self.codes, dtype=dtype, validate=False)
+        """A categorical that shares no memory with this factor."""
+        make_dtype = _shared_dtype if len(self.levels) <= MOST_CACHED_LABELS else _categorical_dtype
+        codes = self.codes.astype(np.min_scalar_type(-len(self.levels) - 2))
+        return pd.Categorical.from_codes(codes, dtype=make_dtype(self.levels, self.ordered), validate=False)
+
+
+def _categorical_dtype(levels: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(name_index(levels), ordered)
+
+
+_shared_dtype = functools.lru_cache(maxsize=512)(_categorical_dtype)
 
 
 @frozen
@@ -238,6 +253,32 @@ def to_python(vector: Vector, like: object = None) -> Any:
     elif isinstance(vector, np.ma.MaskedArray):
         values = pd.arrays.BooleanArray(vector.data, is_missing(vector))
     return pd.Series(values, index=like.index, name=like.name) if isinstance(like, pd.Series) else values
+
+
+def to_column(vector: Vector, copy: bool = True) -> Any:
+    """A vector as the array that a frame holds for it."""
+    if isinstance(vector, Text):
+        return name_index(vector.levels).array.take(vector.codes, allow_fill=True)
+    if isinstance(vector, Factor):
+        return vector.to_pandas()
+    if vector.dtype == "datetime64[D]":
+        return vector.astype("datetime64[s]")
+    return to_python(vector.copy() if copy else vector)
+
+
+def without_missing(values: Floats) -> Floats:
+    """The numbers that are not `NA`, as a vector."""
+    values = values.ravel()
+    # The minimum is nan if any value is, and finding it allocates nothing.
+    return values[~np.isnan(values)] if len(values) and math.isnan(np.minimum.reduce(values)) else values
+
+
+def check_length(count: float, function: str) -> None:
+    """Refuse to generate more values than memory is likely to hold."""
+    if count > LONGEST_GENERATED:
+        raise LimitError(
+            f"{function}() would make {count:.4g} values, and the limit is {LONGEST_GENERATED:,}."
+        )
 
 
 def check_same_order(first: "pd.Index[Any]", second: "pd.Index[Any]", names: tuple[str, str]) -> None:

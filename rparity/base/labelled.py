@@ -1,0 +1,50 @@
+"""Series and frames for results. The usual constructors cost more than most small computations."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
+
+from rparity.arrays import Array
+
+# Longer lists of labels are data rather than names, and not worth keeping.
+MOST_CACHED_LABELS = 256
+
+
+def name_index(labels: Sequence[str]) -> "pd.Index[str]":
+    """An index of text."""
+    if len(labels) > MOST_CACHED_LABELS:
+        return pd.Index(labels, dtype="str")
+    return _shared_index(tuple(labels)).view()
+
+
+@functools.lru_cache(maxsize=512)
+def _shared_index(labels: tuple[str, ...]) -> Any:
+    return pd.Index(labels, dtype="str")
+
+
+def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
+    """A Series that takes `values` over, without a copy."""
+    series: pd.Series[Any] = pd.Series(values, index=names, copy=False)
+    return series
+
+
+def named_matrix(values: Array, rows: "pd.Index[Any]", columns: "pd.Index[Any]") -> pd.DataFrame:
+    """A frame that takes a matrix over, without a copy."""
+    return create_dataframe_from_blocks([(values.T, np.arange(len(columns)))], rows.view(), columns.view())
+
+
+def frame_of(names: Sequence[str], columns: Sequence[Any], rows: "pd.Index[Any]") -> pd.DataFrame:
+    """A frame that takes NumPy or pandas arrays over as its columns, without a copy."""
+    if any(column.dtype.kind in "Mm" for column in columns) or len(columns) > 100:
+        # pandas wraps dates in arrays of its own, and warns about frames of very many blocks.
+        frame = pd.DataFrame(dict(enumerate(columns)), index=rows)
+        return frame.set_axis(name_index(names), axis="columns")
+    blocks = [
+        (column[None] if isinstance(column, np.ndarray) else column, np.array([position]))
+        for position, column in enumerate(columns)
+    ]
+    return create_dataframe_from_blocks(blocks, rows.view(), name_index(names))

@@ -52,7 +52,7 @@ def coefficient_lines(
     cells = _number_cells(columns, cs_ind, tst_ind, digits, dig_tst, na_print)
     has_stars = False
     if p_values is not None:
-        cells.append(_p_value_cells(p_values, dig_tst, eps_pvalue, na_print))
+        cells.append(_with_na(p_values, format_pval(p_values, dig_tst, eps_pvalue), na_print))
         wants_stars = options.show_signif_stars if signif_stars is None else signif_stars
         has_stars = wants_stars and any(value < 0.1 for value in p_values)
         if has_stars:
@@ -79,22 +79,12 @@ def _number_cells(
         texts = format_numbers([round_number(v, decimals) for index in group for v in columns[index]], digits)
         shared.update((index, texts[at * count : (at + 1) * count]) for at, index in enumerate(group))
     cells = [shared.get(index) or format_numbers(column, digits) for index, column in enumerate(columns)]
-
-    vanished = []
-    for column, texts in zip(columns, cells, strict=True):
-        for row, value in enumerate(column):
-            if value != value:
-                texts[row] = texts[row] if non_finite_text(value) == "NaN" else na
-            elif value and not texts[row].strip(" -0."):
-                vanished.append((texts, row, value))
-    if vanished:
-        # A value that is not zero never shows as zero.
-        shown = format_numbers([value for _, _, value in vanished], max(digits - 1, 1))
-        for (texts, row, _), text in zip(vanished, shown, strict=True):
-            texts[row] = text
-    return cells
+    return [_with_na(column, texts, na) for column, texts in zip(columns, cells, strict=True)]
 
 
-def _p_value_cells(p_values: list[float], digits: int, eps: float, na: str) -> list[str]:
-    texts = format_pval(p_values, digits, eps)
-    return [text if p == p else non_finite_text(p, na) for p, text in zip(p_values, texts, strict=True)]
+def _with_na(values: list[float], texts: list[str], na: str) -> list[str]:
+    """Missing values take only the room of their own text."""
+    return [
+        text if value == value else non_finite_text(value, na)
+        for value, text in zip(values, texts, strict=True)
+    ]

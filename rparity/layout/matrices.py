@@ -30,7 +30,7 @@ def matrix_lines(
     for label, cells in zip(escape_all(column_labels), columns, strict=True):
         column = [label, *cells]
         width = widest(column)
-        if used + gap + width > page_width and len(blocks[-1]) > 1:
+        if used + gap + width >= page_width and len(blocks[-1]) > 1:
             blocks.append([stub])
             used = stub_width
         blocks[-1].append(pad_all(column, width, right))

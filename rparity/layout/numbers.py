@@ -45,19 +45,19 @@ def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> s
 
 
 def format_c(
-    value: float, digits: int | None = None, format: str = "g", width: int = 0, flag: str = ""
+    value: float, digits: int | None = None, format: str = "g", width: int | None = None, flag: str = ""
 ) -> str:
-    """R's `formatC` of one number, for the formats "g", "e", "f" and "d".
+    """R's `formatC` of one number, in the format "g", "e", "f" or "d". `digits` implies a least width.
 
-    >>> format_c(0.0796012, 4), format_c(2.5, 2, "f", width=6)
-    ('0.0796', '  2.50')
+    >>> format_c(0.0796012, 4), format_c(1, 4), format_c(2.5, 2, "f", width=6)
+    ('0.0796', '    1', '  2.50')
     """
+    if width is None:
+        width = 0 if digits is None else digits + 1
     if not math.isfinite(value):
         return non_finite_text(value).rjust(width)
     if format == "d":
-        return f"%{flag}{width or ''}.0f" % value
-    if digits is not None and not width:
-        width = digits + 1
+        return f"%{flag}{width or ''}d" % round(value)
     return f"%{flag}{width or ''}{'' if digits is None else f'.{digits}'}{format}" % value
 
 
@@ -85,7 +85,7 @@ def _notation(finite: Sequence[float], digits: int | None, nsmall: int, least_wi
             long_exponent = True
         if needed > significant:
             significant = needed
-        if significant == digits:
+        if significant == digits and size:
             break  # No larger value can need more digits or more decimals.
     lowest = min(finite)
     whole = max(_whole_digits(max(finite), digits), _whole_digits(lowest, digits))

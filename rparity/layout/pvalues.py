@@ -32,7 +32,7 @@ def format_pval(
         if value < eps:
             bounded.append(place)
         elif value == value:
-            (small if 0 < value < least_ordinary else ordinary).append(place)
+            (small if value < least_ordinary else ordinary).append(place)
     widest = 0
     for places in filter(None, (ordinary, small)):
         texts = format_numbers([numbers[place] for place in places], digits)
@@ -69,8 +69,12 @@ def stars(p_value: float) -> str:
 def legend_lines() -> list[str]:
     """The rule and the key under a table that has stars."""
     width, title = current_options().width, "Signif. codes:  "
-    if width >= len(title + _CODES):
-        return ["---", title + _CODES]
     if width >= len(_CODES):
-        return ["---", title, _CODES]
-    return ["---", title, *("  " + line for line in strwrap(_CODES, width - 2))]
+        return ["---", title + _CODES] if width >= len(title + _CODES) else ["---", title, _CODES]
+    lines = ["---", title]
+    for piece in strwrap(_CODES, width - 2, prefix="  "):
+        # R runs two short pieces together, even a little past the page.
+        if len(lines) == 2 or len((lines[-1] + piece).encode()) > width + 11:
+            lines.append("")
+        lines[-1] += piece
+    return lines

@@ -16,8 +16,8 @@ _POWERS_OF_TEN = np.array([float(10**power) for power in range(_LARGEST_POWER + 
 def round_number(value: float, decimals: int = 0) -> float:
     """R's `round`: the nearer neighbour as measured in floating point, or else the even one.
 
-    >>> round_number(0.15, 1), round_number(0.45, 1), round_number(2.5)
-    (0.1, 0.5, 2.0)
+    >>> round_number(0.15, 1), round_number(0.35, 1), round_number(2.5)
+    (0.1, 0.3, 2.0)
     """
     size = abs(value)
     if not 0 < size < math.inf or decimals + (math.frexp(size)[1] - 0.5) * math.log10(2) > 15:

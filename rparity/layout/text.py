@@ -9,7 +9,7 @@ from rparity.options import current_options
 _ESCAPES = dict(zip("\a\b\f\n\r\t\v", (r"\a", r"\b", r"\f", r"\n", r"\r", r"\t", r"\v"), strict=True))
 # Controls, line and paragraph separators, surrogates and unassigned code points.
 _UNPRINTABLE = ("Cc", "Zl", "Zp", "Cs", "Cn")
-_WORD = re.compile(r"""([^ \t\n]*[.?!][)"']?  |[^ \t\n]+)""")
+_WORD = re.compile(r"""[^ ]*[.?!][)"']?  |[^ ]+""")
 
 
 def display_width(text: str) -> int:
@@ -89,11 +89,11 @@ def strwrap(
     >>> strwrap("one two three four", 10, exdent=2)
     ['one two', '  three', '  four']
     """
-    width = 0.9 * current_options().width if width is None else width
+    width = (0.9 * current_options().width if width is None else width) - display_width(prefix)
     lines: list[str] = []
-    for paragraph in re.split(r"\n[ \t\n]*\n", text):
+    for paragraph in re.split(r"\n[ \t\n]*\n", text.rstrip(" \t\n")):
         line, is_empty = " " * indent, True
-        for word in _WORD.findall(paragraph):
+        for word in _WORD.findall(re.sub(r"[\t\n]", " ", paragraph)):
             if not is_empty and display_width(line + word.rstrip(" ")) + 1 > width:
                 lines.append(line.rstrip(" "))
                 line = " " * exdent

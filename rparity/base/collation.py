@@ -9,6 +9,12 @@ _ASCII_ORDER = "\t\n\v\f\r _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$0123456789abcdefghi
 _PRIMARY: dict[int, int | None] = dict.fromkeys(range(128)) | {
     ord(form): weight for weight, char in enumerate(_ASCII_ORDER) for form in (char, char.upper())
 }
+# Since pyuca's table was made, typographic quotes have come to sort as accented forms of the plain ones.
+_QUOTES = {
+    ord(quote): plain + accent
+    for plain, quotes in (("'", "‘’‚‛"), ('"', "“”„‟"))
+    for quote, accent in zip(quotes, "\u0301\u0300\u0306\u0302", strict=True)
+}
 
 
 def _ascii_key(text: str) -> tuple[str, str]:
@@ -19,8 +25,8 @@ def _ascii_key(text: str) -> tuple[str, str]:
 def _unicode_key() -> Callable[[str], Any]:
     from pyuca import Collator  # Reading its table takes a while.
 
-    key: Callable[[str], Any] = Collator().sort_key
-    return key
+    sort_key = Collator().sort_key
+    return lambda text: sort_key(text.translate(_QUOTES))
 
 
 def text_order(texts: Sequence[str]) -> list[int]:

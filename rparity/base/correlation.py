@@ -26,7 +26,7 @@ class _Products(NamedTuple):
     xy: Floats
     xx: Floats
     yy: Floats
-    count: Any
+    rows: Any
 
 
 def deviations(x: Floats) -> Floats:
@@ -73,7 +73,8 @@ def _concordance(x: Floats, y: Floats) -> _Products:
 
 def _products(x: Floats, y: Floats, method: str) -> _Products:
     if len(x) < 2 or not (x.size and y.size):
-        return _Products(*np.zeros((3, x.shape[1], y.shape[1])), len(x))
+        zeros = np.zeros((x.shape[1], y.shape[1]))
+        return _Products(zeros, zeros, zeros, len(x))
     if method == "kendall" and len(x) > _MOST_ROWS_FOR_ALL_PAIRS:
         return _concordance(x, y)
     scores = _scores(x, method)
@@ -93,7 +94,7 @@ def _pairwise_products(x: Floats, y: Floats, method: str) -> _Products:
         pair = _products(x[:, i][rows][:, None], y[:, j][rows][:, None], method)
         xy, xx, yy = pair.xy.item(), pair.xx.item(), pair.yy.item()
         for table, value, mirrored in zip(
-            sums, (xy, xx, yy, pair.count), (xy, yy, xx, pair.count), strict=True
+            sums, (xy, xx, yy, pair.rows), (xy, yy, xx, pair.rows), strict=True
         ):
             table[i, j] = value
             if y is x:
@@ -138,14 +139,15 @@ def _association(x: Floats, y: Floats, use: str, method: str, standardise: bool)
     if not is_pairwise and use != "everything":
         x, y = _rows_to_use(x, y, use)
     sums = _pairwise_products(x, y, method) if is_pairwise else _products(x, y, method)
+    result: Floats
     if standardise:
         result = sums.xy / (np.sqrt(sums.xx) * np.sqrt(sums.yy))
     else:
-        result = sums.xy / (1 if method == "kendall" else sums.count - 1)
+        result = sums.xy / (1 if method == "kendall" else sums.rows - 1)
     if method != "pearson" or len(x) < 2 or is_pairwise or not math.isfinite(result.sum()):
-        unknown = np.broadcast_to(sums.count < 2, result.shape)
+        unknown = np.broadcast_to(sums.rows < 2, result.shape)
         if use == "everything":
-            unknown = unknown | np.isnan(x).any(axis=0)[:, None] | np.isnan(y).any(axis=0)
+            unknown = unknown | np.isnan(x.T).any(axis=1, keepdims=True) | np.isnan(y).any(axis=0)
         result[np.isnan(result)] = NAN
         if standardise and (flat := ~unknown & ((sums.xx == 0) | (sums.yy == 0))).any():
             warn("A standard deviation is zero, so the correlation is missing.")

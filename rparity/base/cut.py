@@ -8,7 +8,7 @@ import numpy as np
 
 from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats, Ints
-from rparity.base.factors import relabel
+from rparity.base.sequences import evenly_spaced
 from rparity.base.vectors import Factor, as_floats, as_vector, kind_of, to_labels, to_python
 from rparity.errors import ArgumentError, InputError
 
@@ -34,13 +34,14 @@ def _equal_intervals(x: Floats, count: int) -> Floats:
         raise InputError("`x` has no finite range to divide into intervals. Give the cut points as `breaks`.")
     margin = (high - low or abs(low) or 1) / 1000
     if low == high:
-        return np.linspace(low - margin, high + margin, count + 1)
-    points = np.linspace(low, high, count + 1)
+        return evenly_spaced(low - margin, high + margin, count + 1)
+    points = evenly_spaced(low, high, count + 1)
     points[0], points[-1] = low - margin, high + margin
     return points
 
 
 def _interval_codes(x: Floats, points: Floats, include_lowest: bool, right: bool) -> Ints:
+    codes: Ints
     if len(points) < 32 and len(x) > 1000:
         # A pass for each break is quicker than a search for each value.
         codes = np.full(len(x), -1, dtype=np.int8)
@@ -85,7 +86,9 @@ def cut_at(
         names = to_labels(as_vector(range(1, len(points)) if labels is False else labels, "labels")).tolist()
     if len(names) != len(points) - 1:
         raise InputError(f"`labels` has {len(names)} values, but there are {len(points) - 1} intervals.")
-    return relabel(Factor(_interval_codes(x, points, include_lowest, right), (), bool(ordered_result)), names)
+    return Factor(_interval_codes(x, points, include_lowest, right), (), bool(ordered_result)).relabelled(
+        names
+    )
 
 
 @r_function

@@ -57,7 +57,7 @@ def make_factor(
             raise InputError(f"`levels` must be distinct, but `{repeated}` is repeated.")
     result = result.with_levels([level for level in wanted if level not in excluded])
     if labels is not None:
-        result = relabel(result, _level_labels(labels, len(result.levels)))
+        result = result.relabelled(_level_labels(labels, len(result.levels)))
     return result if ordered is None else Factor(result.codes, result.levels, bool(ordered))
 
 
@@ -68,11 +68,6 @@ def _level_labels(labels: Any, count: int) -> list[str]:
     if len(names) != 1:
         raise InputError(f"`labels` has {len(names)} values, but there are {count} levels.")
     return [f"{names[0]}{number}" for number in range(1, count + 1)]
-
-
-def relabel(factor: Factor, labels: Sequence[str]) -> Factor:
-    """The factor with new names for its levels. Levels that get the same name are merged."""
-    return dataclasses.replace(factor, levels=tuple(labels)).with_levels(list(dict.fromkeys(labels)))
 
 
 def relevel_factor(factor: Factor, ref: Any) -> Factor:
@@ -93,6 +88,17 @@ def relevel_factor(factor: Factor, ref: Any) -> Factor:
     if first not in factor.levels:
         raise NotFoundError(f"`{first}` is not a level of the factor.{did_you_mean(first, factor.levels)}")
     return to_factor(factor).with_levels([first, *(level for level in factor.levels if level != first)])
+
+
+def check_cell_count(factors: Sequence[Factor]) -> int:
+    """The number of combinations of the factors' levels, which must be within the limit."""
+    count = math.prod(len(factor.levels) for factor in factors)
+    if count > MOST_CROSSED_LEVELS:
+        raise LimitError(
+            f"The factors have {count:,} combinations of levels, and the limit is {MOST_CROSSED_LEVELS:,}. "
+            "interaction(..., drop=True) keeps only those that occur."
+        )
+    return count
 
 
 def cell_codes(factors: Sequence[Factor]) -> Array:
@@ -134,11 +140,7 @@ def interact(
         codes, keys = used_cells(crossed)
     else:
         shape = [len(factor.levels) for factor in crossed]
-        if math.prod(shape) > MOST_CROSSED_LEVELS:
-            raise LimitError(
-                f"The interaction would have {math.prod(shape):,} levels, and the limit is "
-                f"{MOST_CROSSED_LEVELS:,}. With drop=True it has only those that occur."
-            )
+        check_cell_count(crossed)
         codes, grid = cell_codes(crossed), np.indices(shape[::-1])[::-1]
         keys = [Factor(cells.ravel(), factor.levels) for cells, factor in zip(grid, crossed, strict=True)]
     names = [sep.join(cell) for cell in zip(*(key.labels() for key in keys[::step]), strict=True)]
@@ -276,7 +278,7 @@ def gl(n: int, k: int, length: int | None = None, labels: Any = None, ordered: b
         raise InputError(f"`labels` has {len(names)} values, but there are {n} levels.")
     cycle = np.arange(min(n, count // k + 1), dtype=np.min_scalar_type(-n - 1)).repeat(min(k, count))
     codes = np.tile(cycle, -(-count // (n * k)))[:count]
-    return relabel(Factor(codes, (), bool(ordered)), names).to_pandas()
+    return Factor(codes, (), bool(ordered)).relabelled(names).to_pandas()
 
 
 @r_function

@@ -12,16 +12,7 @@ from rparity.arrays import Floats
 from rparity.base.call_site import typed_call
 from rparity.base.labelled import frame_of, name_index
 from rparity.base.names import make_names
-from rparity.base.vectors import (
-    Text,
-    Vector,
-    as_floats,
-    as_vector,
-    check_same_order,
-    to_column,
-    to_factor,
-    to_labels,
-)
+from rparity.base.vectors import as_column, as_floats, as_vector, check_same_order, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 
@@ -85,7 +76,7 @@ def _from_other_library(data: Any, name: str) -> pd.DataFrame:
 
 def _copied_column(series: Any, name: str) -> Any:
     try:
-        return to_column(as_vector(series, name))
+        return as_column(series, name)
     except ArgumentError:  # A column of lists, say, is an error only where it is used.
         return series.to_pandas().to_numpy(dtype=object, copy=True)
 
@@ -115,7 +106,7 @@ def as_matrix(data: Any, name: str = "x") -> Matrix:
 
 class _Column(NamedTuple):
     name: str
-    values: Vector
+    values: Any
 
 
 def _columns(name: str, values: Any, is_named: bool = True) -> Iterator[_Column]:
@@ -124,10 +115,10 @@ def _columns(name: str, values: Any, is_named: bool = True) -> Iterator[_Column]
         table = as_frame(values, name)
         for label, column in table.items():
             own = f"X{label}" if table.columns.name == "" and not is_named else str(label)
-            yield _Column(f"{name}.{own}" if is_named and table.shape[1] > 1 else own, as_vector(column, own))
+            yield _Column(f"{name}.{own}" if is_named and table.shape[1] > 1 else own, as_column(column, own))
         return
-    vector = as_vector(values, name)
-    if not isinstance(vector, np.ndarray) or vector.ndim == 1:
+    vector = as_column(values, name)
+    if vector.ndim == 1:
         yield _Column(name, vector)
     elif vector.ndim > 2:
         raise ArgumentError(f"`{name}` must have one or two dimensions, not {vector.ndim}.")
@@ -155,7 +146,7 @@ def _row_count(columns: list[_Column], recycle: bool) -> int:
 
 def _filled(column: _Column, count: int) -> Any:
     values = column.values
-    return to_column(values if len(values) == count else values[np.arange(count) % len(values)])
+    return values if len(values) == count else values[np.arange(count) % len(values)]
 
 
 def _labelled(arguments: Mapping[Any, Any]) -> list[Any]:
@@ -175,7 +166,7 @@ def _has_row_names(values: Any) -> bool:
     return not is_automatic and bool(rows.is_unique)
 
 
-def argument_names(function: str, values: tuple[Any, ...]) -> list[str | None]:
+def _argument_names(function: str, values: tuple[Any, ...]) -> list[str | None]:
     """The variable's name for each positional argument that was typed as one."""
     call = typed_call(function)
     if not call or any(isinstance(typed, ast.Starred) for typed in call.args):
@@ -216,10 +207,16 @@ def data_frame(
         named = (values.index for values in labelled if len(values) == count and _has_row_names(values))
         rows = next(named, row_numbers(count))
     if stringsAsFactors:
-        parts = [_Column(name, to_factor(v) if isinstance(v, Text) else v) for name, v in parts]
+        parts = [_text_as_factor(part) for part in parts]
     names = [part.name for part in parts]
     filled = [_filled(part, len(rows)) for part in parts]
     return frame_of(make_names(names) if check_names else names, filled, rows)
+
+
+def _text_as_factor(column: _Column) -> _Column:
+    if not isinstance(column.values.dtype, pd.StringDtype):
+        return column
+    return _Column(column.name, to_factor(as_vector(column.values)).to_pandas())
 
 
 def _positional(tables: tuple[Any, ...]) -> Iterator[tuple[str, Any, bool]]:
@@ -227,7 +224,7 @@ def _positional(tables: tuple[Any, ...]) -> Iterator[tuple[str, Any, bool]]:
         if isinstance(table, Mapping):
             yield from ((str(name), values, True) for name, values in table.items())
         else:
-            typed = argument_names("data_frame", tables)[position]
+            typed = _argument_names("data_frame", tables)[position]
             yield str(typed or getattr(table, "name", None) or f"V{position + 1}"), table, False
 
 
@@ -235,11 +232,11 @@ def _given_rows(row_names: Any, parts: list[_Column], count: int) -> "pd.Index[A
     """The labels that `row_names` stands for. A column that it names is taken out of `parts`."""
     names = [part.name for part in parts]
     if isinstance(row_names, str) and row_names in names:
-        labels = parts.pop(names.index(row_names)).values
+        labels = as_vector(parts.pop(names.index(row_names)).values)
     elif isinstance(row_names, str) and count > 1:
         raise NotFoundError(f"`row_names` names no column: `{row_names}`.{did_you_mean(row_names, names)}")
     elif isinstance(row_names, int) and count > 1:
-        labels = parts.pop(whole_number(row_names, "row_names", 1, len(parts)) - 1).values
+        labels = as_vector(parts.pop(whole_number(row_names, "row_names", 1, len(parts)) - 1).values)
     else:
         labels = as_vector(row_names, "row_names")
     if parts and len(labels) != count:

@@ -1,12 +1,12 @@
 """Series and frames for results. The usual constructors cost more than most small computations."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
+from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
 
 from rparity.arrays import Array
 
@@ -16,14 +16,17 @@ MOST_CACHED_LABELS = 256
 
 def name_index(labels: Sequence[str]) -> "pd.Index[str]":
     """An index of text."""
-    if len(labels) > MOST_CACHED_LABELS:
-        return pd.Index(labels, dtype="str")
-    return _shared_index(tuple(labels)).view()
+    is_long = len(labels) > MOST_CACHED_LABELS
+    index: pd.Index[str] = _text_index(labels) if is_long else _shared_index(tuple(labels)).view()
+    return index
 
 
-@functools.lru_cache(maxsize=512)
-def _shared_index(labels: tuple[str, ...]) -> Any:
+def _text_index(labels: Any) -> Any:
     return pd.Index(labels, dtype="str")
+
+
+_shared_index = functools.lru_cache(maxsize=512)(_text_index)
+_from_blocks: Callable[..., pd.DataFrame] = create_dataframe_from_blocks
 
 
 def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
@@ -34,7 +37,7 @@ def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
 
 def named_matrix(values: Array, rows: "pd.Index[Any]", columns: "pd.Index[Any]") -> pd.DataFrame:
     """A frame that takes a matrix over, without a copy."""
-    return create_dataframe_from_blocks([(values.T, np.arange(len(columns)))], rows.view(), columns.view())
+    return _from_blocks([(values.T, np.arange(len(columns)))], rows.view(), columns.view())
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Any], rows: "pd.Index[Any]") -> pd.DataFrame:
@@ -47,4 +50,4 @@ def frame_of(names: Sequence[str], columns: Sequence[Any], rows: "pd.Index[Any]"
         (column[None] if isinstance(column, np.ndarray) else column, np.array([position]))
         for position, column in enumerate(columns)
     ]
-    return create_dataframe_from_blocks(blocks, rows.view(), name_index(names))
+    return _from_blocks(blocks, rows.view(), name_index(names))

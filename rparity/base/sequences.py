@@ -64,14 +64,19 @@ def _by_step(start: float, end: float, step: float) -> Array:
     return values
 
 
+def evenly_spaced(start: float, end: float, count: int) -> Array:
+    """R's `seq(start, end, length.out = count)`."""
+    values = _steps(start, (end - start) / max(count - 1, 1), count, whole=False)
+    if count > 1:
+        values[-1] = end
+    return values
+
+
 def _of_length(start: float | None, end: float | None, step: float | None, count: int) -> Array:
     if start is not None and end is not None:
         if step is not None:
             raise ArgumentError("seq() takes at most three of `from_`, `to`, `by` and `length_out`.")
-        values = _steps(start, (end - start) / max(count - 1, 1), count, whole=False)
-        if count > 1:
-            values[-1] = end
-        return values
+        return evenly_spaced(start, end, count)
     by = 1.0 if step is None else step
     if end is not None:
         return _steps(end, -by, count, whole=step is None)[::-1].copy()

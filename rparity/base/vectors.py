@@ -12,7 +12,7 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, KeysView, Sequence, ValuesView
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -26,6 +26,8 @@ from rparity.generics import frozen
 from rparity.layout.labels import number_label
 
 _FLOAT = np.dtype(np.float64)
+_LABELLED = (pd.Series, pd.Index)
+_NUMBER_TYPES = frozenset({int, float, np.int64, np.float64})
 LONGEST_GENERATED = 1_000_000_000
 
 
@@ -55,6 +57,10 @@ class Factor:
         recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.int32)
         return dataclasses.replace(self, codes=recode[self.codes], levels=tuple(levels))
 
+    def relabelled(self, labels: Sequence[str]) -> Self:
+        """The same codes with new names for the levels. Levels that get the same name are merged."""
+        return dataclasses.replace(self, levels=tuple(labels)).with_levels(tuple(dict.fromkeys(labels)))
+
     def without_unused_levels(self) -> Self:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
         used[self.codes] = True
@@ -62,14 +68,14 @@ class Factor:
             return self
         return self.with_levels([level for level, kept in zip(self.levels, used, strict=False) if kept])
 
-    def to_pandas(self) -> "pd.Categorical[str]":
+    def to_pandas(self) -> Any:
         """A categorical that shares no memory with this factor."""
         make_dtype = _shared_dtype if len(self.levels) <= MOST_CACHED_LABELS else _categorical_dtype
         codes = self.codes.astype(np.min_scalar_type(-len(self.levels) - 2))
         return pd.Categorical.from_codes(codes, dtype=make_dtype(self.levels, self.ordered), validate=False)
 
 
-def _categorical_dtype(levels: tuple[str, ...], ordered: bool) -> pd.CategoricalDtype:
+def _categorical_dtype(levels: tuple[str, ...], ordered: bool) -> Any:
     return pd.CategoricalDtype(name_index(levels), ordered)
 
 
@@ -89,33 +95,65 @@ def as_vector(values: Any, name: str = "x") -> Vector:
 
     A matrix keeps its shape. `name` is for error messages.
     """
-    if isinstance(values, pd.Series | pd.Index):
+    if isinstance(values, _LABELLED):
         values = values.values if isinstance(values.dtype, np.dtype) else values.array
     if isinstance(values, np.ndarray):
-        return values if values.dtype is _FLOAT and type(values) is np.ndarray else _from_numpy(values, name)
+        is_ready = values.dtype is _FLOAT and type(values) is np.ndarray and values.ndim
+        return values if is_ready else _from_numpy(values, name)
     if isinstance(values, Factor):
         return values
     if isinstance(values, pd.Categorical):
-        levels = tuple(to_labels(as_vector(values.categories, name)))
-        return Factor(values.codes, levels, bool(values.ordered))
+        return _from_categorical(values, name)
+    if (numbers := _plain_numbers(values)) is not None:
+        return numbers
     if isinstance(values, pd.api.extensions.ExtensionArray):
         return _from_extension_array(values, name)
     if isinstance(values, pd.DataFrame):
         return _from_numpy(values.to_numpy(), name)
-    if hasattr(values, "to_pandas"):  # A Polars series or an Arrow array.
-        return as_vector(values.to_pandas(), name)
+    if hasattr(values, "to_pandas"):
+        return as_vector(_to_pandas(values), name)
     if isinstance(values, range):
         return np.arange(values.start, values.stop, values.step)
     if isinstance(values, dict | set | frozenset) or callable(values):
         raise ArgumentError(f"`{name}` must be a vector, not a {type(values).__name__}.")
-    items = list(values) if isinstance(values, Iterator) else values
+    items = list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values
     return _from_objects(np.array(items, dtype=object, ndmin=1), name)
+
+
+def _plain_numbers(values: Any) -> Array | None:
+    """A number, or a list of nothing but numbers, which needs none of the care that objects do."""
+    items = values if type(values) in (list, tuple) else (values,)
+    if not items or not _NUMBER_TYPES.issuperset(map(type, items)):
+        return None
+    numbers = np.array(items)
+    return numbers if numbers.dtype.kind in "if" else numbers.astype(np.float64)
+
+
+def _to_pandas(values: Any) -> Any:
+    """A Polars series or an Arrow array."""
+    # Only a Polars Enum has levels of its own. They are in a set order, which does not make them ranks.
+    match type(getattr(values, "dtype", None)).__name__:
+        case "Enum":
+            return values.to_pandas().cat.as_unordered()
+        case "Categorical":
+            return pd.Series(to_factor(as_vector(values.cast(str))).to_pandas())
+    return values.to_pandas()
+
+
+def _from_categorical(values: Any, name: str) -> Factor:
+    categories = values.categories
+    if isinstance(categories.dtype, pd.StringDtype):
+        return Factor(values.codes, tuple(categories.array.to_numpy().tolist()), bool(values.ordered))
+    if isinstance(categories, pd.IntervalIndex | pd.PeriodIndex):
+        categories = categories.astype(str)
+    labels = to_labels(as_vector(categories, name)).tolist()
+    return Factor(values.codes, (), bool(values.ordered)).relabelled(labels)
 
 
 def _from_numpy(values: Array, name: str) -> Vector:
     kind = values.dtype.kind
     if isinstance(values, np.ma.MaskedArray):
-        return values if kind == "b" else values.astype(np.float64).filled(np.nan)
+        return values if kind == "b" else np.ma.filled(values.astype(np.float64), np.nan)
     values = np.atleast_1d(np.asarray(values))
     if kind == "b":
         return values
@@ -133,6 +171,10 @@ def _from_numpy(values: Array, name: str) -> Vector:
 
 def _from_extension_array(values: Any, name: str) -> Vector:
     kind = values.dtype.kind
+    if isinstance(values.dtype, pd.ArrowDtype) and hasattr(values.dtype.pyarrow_dtype, "index_type"):
+        return as_vector(values.__arrow_array__(), name)  # Dictionary-encoded.
+    if kind in "iu" and not values.isna().any():
+        return _from_numpy(values.to_numpy(), name)
     if kind in "iuf":
         return np.asarray(values.to_numpy(dtype=np.float64, na_value=np.nan))
     if kind == "b":
@@ -155,6 +197,8 @@ def _from_objects(values: Array, name: str) -> Vector:
         numbers = np.where(missing, np.nan, values).astype(np.float64)
         is_integer = kind == "integer" and bool((np.abs(numbers) < 2**53).all())
         return numbers.astype(np.int64) if is_integer else numbers
+    if kind in ("timedelta", "timedelta64"):
+        return _from_numpy(pd.to_timedelta(flat).to_numpy(), name)
     if kind in ("date", "datetime", "datetime64"):
         return _from_extension_array(pd.to_datetime(flat, utc=True).array, name)
     if values.ndim > 1:
@@ -202,12 +246,14 @@ def kind_of(vector: Vector) -> str:
 def as_floats(values: Any, name: str = "x") -> Floats:
     """Numbers, logicals or dates as `float64`, with `nan` for `NA`. Never write to the result."""
     vector = as_vector(values, name)
+    if type(vector) is np.ndarray and vector.dtype is _FLOAT:
+        return vector
     if isinstance(vector, Factor):
         kind = "text" if isinstance(vector, Text) else "a factor"
         raise ArgumentError(f"`{name}` must be numeric, but it is {kind}{_first_word(vector)}.")
     if vector.dtype.kind == "M":
-        unit = "D" if kind_of(vector) == "date" else "s"
-        return np.asarray((vector - np.datetime64(0, "D")) / np.timedelta64(1, unit))
+        unit = np.timedelta64(1, "D") if kind_of(vector) == "date" else np.timedelta64(1, "s")
+        return np.asarray((vector - np.datetime64(0, "D")) / unit)
     numbers = vector.astype(np.float64, copy=False)
     return numbers.filled(np.nan) if isinstance(numbers, np.ma.MaskedArray) else numbers
 
@@ -235,9 +281,8 @@ def to_factor(vector: Vector) -> Factor:
         labels = [str(moment).replace("T", " ") for moment in distinct.astype(f"datetime64[{unit}]")]
     else:
         labels = [_label(value) for value in distinct.astype(vector.dtype).tolist()]
-    factor, levels = Factor(codes, tuple(labels)), tuple(dict.fromkeys(labels))
     # Numbers that agree to 15 digits share a level.
-    return factor if len(levels) == len(labels) else factor.with_levels(levels)
+    return Factor(codes, ()).relabelled(labels)
 
 
 def to_labels(vector: Vector) -> Array:
@@ -264,6 +309,25 @@ def to_column(vector: Vector, copy: bool = True) -> Any:
     if vector.dtype == "datetime64[D]":
         return vector.astype("datetime64[s]")
     return to_python(vector.copy() if copy else vector)
+
+
+def as_column(values: Any, name: str) -> Any:
+    """A copy of any vector or matrix, as the array that a frame holds for it.
+
+    Text skips `as_vector`, which would sort it, and pandas' own types stay as they are.
+    """
+    if hasattr(values, "to_pandas") and not isinstance(values, Factor):
+        values = _to_pandas(values)
+    if isinstance(values, _LABELLED) and not isinstance(values.dtype, np.dtype):
+        values = values.array
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return values.copy()
+    is_flat = isinstance(values, list | tuple) or getattr(values, "ndim", None) == 1
+    if is_flat and len(values) and isinstance(next(iter(values)), str):
+        texts = np.asarray(values, dtype=object)
+        if pd.api.types.infer_dtype(texts, skipna=True) == "string":
+            return pd.array(texts, dtype="str")
+    return to_column(as_vector(values, name))
 
 
 def without_missing(values: Floats) -> Floats:

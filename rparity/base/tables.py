@@ -1,0 +1,273 @@
+"""Contingency tables: counting, proportions and margins."""
+
+import dataclasses
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from rparity.arguments import match_arg, r_function, whole_number
+from rparity.arrays import Array, Floats
+from rparity.base.factors import NA_LEVEL, make_factor
+from rparity.base.frames import argument_names, as_frame, as_matrix, is_table, row_numbers
+from rparity.base.labelled import name_index
+from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor
+from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
+from rparity.generics import Result, frozen
+from rparity.layout.missing import undefined
+
+MOST_CELLS = 100_000_000
+
+
+@frozen
+class Table(Result, NDArrayOperatorsMixin):
+    """An array with `levels` along each dimension, and `names` for the dimensions ("" for none).
+
+    It is indexed by level, or by position from 0 as any array is. Arithmetic keeps its labels.
+    """
+
+    values: Array
+    levels: tuple[tuple[str, ...], ...]
+    names: tuple[str, ...]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.values.shape
+
+    @property
+    def ndim(self) -> int:
+        return self.values.ndim
+
+    @property
+    def T(self) -> "Table":
+        return Table(self.values.T, self.levels[::-1], self.names[::-1])
+
+    def sum(self, axis: Any = None, dtype: Any = None, out: None = None) -> Any:
+        total = self.values.sum(axis, dtype)
+        return total if total.ndim else total.item()
+
+    def round(self, decimals: int = 0, out: None = None) -> "Table":
+        return dataclasses.replace(self, values=self.values.round(decimals))
+
+    def to_pandas(self) -> "pd.Series[Any] | pd.DataFrame":
+        """A frame for two dimensions; otherwise a Series, indexed by the levels."""
+        axes = [
+            name_index(axis).rename(name or None) for axis, name in zip(self.levels, self.names, strict=True)
+        ]
+        if self.ndim == 2:
+            return pd.DataFrame(self.values, axes[0], axes[1], copy=True)
+        index = axes[0] if self.ndim == 1 else pd.MultiIndex.from_product(axes)
+        return pd.Series(self.values.ravel(), index, copy=True)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[position] for position in range(len(self)))
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Array:
+        return np.array(self.values, dtype=dtype, copy=copy)
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Any:
+        tables = [each for each in inputs if isinstance(each, Table)]
+        # `table /= n` makes a new table, as it does for any value that cannot change.
+        if any(isinstance(target, Table) for target in kwargs.get("out", ())):
+            del kwargs["out"]
+        with np.errstate(all="ignore"):
+            result = getattr(ufunc, method)(
+                *(x.values if isinstance(x, Table) else x for x in inputs), **kwargs
+            )
+        keeps_labels = (
+            tables and method == "__call__" and not ufunc.signature and isinstance(result, np.ndarray)
+        )
+        return (
+            dataclasses.replace(self, values=result)
+            if keeps_labels and result.shape == self.shape
+            else result
+        )
+
+    def __getitem__(self, key: Any) -> Any:
+        keys = key if isinstance(key, tuple) else (key,)
+        if self.ndim > 1 and isinstance(key, Table | np.ndarray) and key.shape == self.shape:
+            return self.values[np.asarray(key)]
+        if len(keys) > self.ndim:
+            raise InputError(f"The table has {self.ndim} dimensions, but {len(keys)} indexes were given.")
+        values, levels, names = self.values, list(self.levels), list(self.names)
+        for axis in reversed(range(len(keys))):
+            chosen = _positions(keys[axis], levels[axis])
+            values = values.take(chosen, axis)
+            if chosen.ndim:
+                levels[axis] = tuple(levels[axis][position] for position in chosen)
+            else:
+                del levels[axis], names[axis]
+        return Table(values, tuple(levels), tuple(names)) if levels else values.item()
+
+
+def _positions(key: Any, levels: Sequence[str]) -> Array:
+    if not isinstance(key, slice) and np.asarray(key).dtype.kind in "UO":
+        position = {level: at for at, level in enumerate(levels)}
+        for label in np.ravel(key).tolist():
+            if label not in position:
+                raise NotFoundError(f"The table has no level `{label}`.{did_you_mean(str(label), levels)}")
+        return np.array([position[label] for label in np.ravel(key).tolist()]).reshape(np.shape(key))
+    try:
+        return np.asarray(np.arange(len(levels))[key if isinstance(key, slice) else np.asarray(key)])
+    except IndexError:
+        raise NotFoundError(
+            f"{key!r} is no position among {len(levels)} levels. Positions count from 0, and levels are text."
+        ) from None
+
+
+def as_table(x: Any, name: str = "x") -> Table:
+    """A table, a frame, a Series or an array of numbers as a `Table`. A side without labels gets 1..n."""
+    if isinstance(x, Table):
+        return x
+    values = as_matrix(x, name).values if is_table(x) else as_floats(x, name)
+    axes = x.axes if isinstance(x, pd.Series | pd.DataFrame) else [row_numbers(n) for n in values.shape]
+    levels = tuple(tuple(map(str, axis.tolist())) for axis in axes)
+    return Table(values, levels, tuple(str(axis.name or "") for axis in axes))
+
+
+def cross_tabulate(factors: Sequence[Factor], names: Sequence[str], weights: Floats | None = None) -> Table:
+    """The count, or the sum of `weights`, for each combination of levels. Rows with `NA` are left out."""
+    shape = [len(factor.levels) for factor in factors]
+    # Each dimension gets a first slot for NA, which saves finding and dropping those rows.
+    padded = [size + 1 for size in shape]
+    if math.prod(padded) > MOST_CELLS:
+        raise LimitError(
+            f"A table of {' by '.join(f'{size:,}' for size in shape)} levels would pass the limit of "
+            f"{MOST_CELLS:,} cells. Group a variable with cut() first."
+        )
+    cells = np.add(factors[0].codes, 1, dtype=np.intp)
+    for factor, size in zip(factors[1:], padded[1:], strict=True):
+        cells *= size
+        cells += factor.codes
+        cells += 1
+    counts = np.bincount(cells, weights, math.prod(padded)).reshape(padded)[(slice(1, None),) * len(shape)]
+    return Table(counts.copy(), tuple(factor.levels for factor in factors), tuple(names))
+
+
+@r_function
+def table(
+    *vectors: Any, exclude: Any = np.nan, useNA: str | None = None, dnn: Any = None, **named: Any
+) -> Table:
+    """The number of rows for each combination of values.
+
+    R: `base::table`. Not supported: `deparse.level`. `exclude=None` is R's `NULL`.
+
+    >>> r.table(["a", "b", "a"])["a"]
+    2
+    """
+    if "deparse_level" in named:
+        raise ArgumentError("The argument `deparse_level` is not supported by table(). Use `dnn`.")
+    if len(vectors) == 1 and not named and is_table(vectors[0]):
+        columns = [(str(label), column) for label, column in as_frame(vectors[0]).items()]
+    else:
+        typed = argument_names("table", vectors) if vectors else []
+        columns = [*((name or "", x) for name, x in zip(typed, vectors, strict=True)), *named.items()]
+    if not columns:
+        raise ArgumentError("table() needs at least one vector to count.")
+    if len(columns) > 1:
+        check_paired(**{name or f"argument {at + 1}": x for at, (name, x) in enumerate(columns)})
+    names = [name for name, _ in columns] if dnn is None else [dnn] if isinstance(dnn, str) else list(dnn)
+    if len(names) != len(columns):
+        raise InputError(f"`dnn` has {len(names)} names, but the table has {len(columns)} dimensions.")
+    use_na = useNA and match_arg(useNA, ("no", "ifany", "always"), "useNA")
+    factors = [_counted_factor(x, name or "x", exclude, use_na) for name, x in columns]
+    if len({len(factor) for factor in factors}) > 1:
+        raise InputError("The arguments of table() must all hold the same number of values.")
+    return cross_tabulate(factors, [str(name) for name in names])
+
+
+def _counted_factor(x: Any, name: str, exclude: Any, use_na: str | None) -> Factor:
+    factor = to_factor(as_vector(x, name))
+    if exclude is np.nan and use_na in (None, "no"):
+        return factor
+    if exclude is np.nan:
+        exclude = None
+    # A level for NA first, so that excluded values do not count as missing.
+    levels = make_factor(Factor(np.arange(len(factor.levels)), factor.levels), exclude=exclude).levels
+    has_na = bool((factor.codes < 0).any())
+    levels = [level for level in levels if level != NA_LEVEL]
+    excludes_na = exclude is not None and bool(pd.isna(np.array(exclude, dtype=object, ndmin=1)).any())
+    if use_na == "always" or (NA_LEVEL in factor.levels) or (has_na and use_na != "no" and not excludes_na):
+        levels.append(NA_LEVEL)
+    return make_factor(factor, exclude=None).with_levels(levels)
+
+
+def _axes(margin: Any, x: Table) -> tuple[int, ...]:
+    """The axes, from 0, that R's `margin` names or numbers from 1."""
+    axes = []
+    for each in [margin] if isinstance(margin, str | int) else np.ravel(margin).tolist():
+        if isinstance(each, str):
+            if each not in x.names:
+                raise NotFoundError(f"The table has no dimension `{each}`.{did_you_mean(each, x.names)}")
+            axes.append(x.names.index(each))
+        elif each == 0:
+            raise InputError("`margin` counts from 1, as in R: 1 is the rows and 2 the columns.")
+        else:
+            axes.append(whole_number(each, "margin", 1, x.ndim) - 1)
+    return tuple(axes)
+
+
+@r_function
+def prop_table(x: Any, margin: Any = None) -> Any:
+    """Each entry as a share of the total or, with `margin` 1 or 2, of its row or column.
+
+    R: `base::prop.table`. A frame, a Series or an array comes back as the same type.
+
+    >>> r.prop_table(r.table(["a", "b", "a", "a"]))["a"]
+    0.75
+    """
+    counts = as_table(x)
+    kept = () if margin is None else _axes(margin, counts)
+    totals = np.add.reduce(
+        counts.values, tuple([a for a in range(counts.ndim) if a not in kept]), keepdims=True
+    )
+    if totals.all() and counts.values.dtype.kind != "f":
+        shares = counts.values / totals
+    else:
+        with np.errstate(all="ignore"):
+            shares = counts.values / totals
+        shares = np.where(np.isnan(totals), np.nan, undefined(shares))
+    if isinstance(x, pd.DataFrame | pd.Series):
+        return type(x)(shares, *x.axes)
+    return Table(shares, counts.levels, counts.names) if x is counts else shares
+
+
+@r_function
+def addmargins(A: Any, margin: Any = None, FUN: Any = None) -> Table:
+    """The table with sums added: a last row for `margin` 1, a last column for 2, and by default both.
+
+    R: `stats::addmargins`. Not supported: `quiet` (no message is printed). `FUN` is a function, or a dict
+    of functions whose keys label the new rows and columns.
+
+    >>> r.addmargins(r.table(["a", "b", "a"]))["Sum"]
+    3.0
+    """
+    counts = as_table(A, "A")
+    functions = {"Sum": None} if FUN is None else _named_functions(FUN)
+    values, levels = counts.values.astype(np.float64), list(counts.levels)
+    for axis in range(counts.ndim) if margin is None else _axes(margin, counts):
+        margins = [
+            np.add.reduce(values, axis, keepdims=True)
+            if function is None
+            else np.expand_dims(np.apply_along_axis(function, axis, values), axis)
+            for function in functions.values()
+        ]
+        values = np.concatenate([values, *margins], axis)
+        levels[axis] += tuple(functions)
+    return Table(values, tuple(levels), counts.names)
+
+
+def _named_functions(given: Any) -> Mapping[str, Callable[[Floats], Any]]:
+    functions = given if isinstance(given, Mapping) else {getattr(given, "__name__", ""): given}
+    if not all(map(callable, functions.values())):
+        raise ArgumentError("`FUN` must be a function, or a dict of functions.")
+    return functions

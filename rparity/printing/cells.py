@@ -1,0 +1,119 @@
+"""The values of a vector, and the labels of an index, as the texts that R shows for them."""
+
+import datetime
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rparity.arrays import Array
+from rparity.base.factors import NA_LEVEL
+from rparity.base.vectors import Factor, Text, Vector, as_vector, is_missing, kind_of, to_labels
+from rparity.layout.numbers import format_numbers
+from rparity.layout.text import escape_all, quote
+
+_LARGEST_INTEGER = 2**31 - 1
+
+
+def as_array(values: Any) -> Any:
+    """A NumPy or pandas array, which can be sliced by position before any more work is spent on it."""
+    if hasattr(values, "to_pandas"):
+        values = values.to_pandas()
+    if isinstance(values, pd.Series | pd.Index):
+        return values.values if isinstance(values.dtype, np.dtype) else values.array
+    if isinstance(values, np.ndarray):
+        return values if values.ndim else values.reshape(1)
+    if isinstance(values, pd.api.extensions.ExtensionArray):
+        return values
+    if isinstance(values, float | np.generic):
+        return np.array([values])
+    if isinstance(values, range):
+        return as_vector(values)
+    return np.array(values, dtype=object, ndmin=1)
+
+
+def r_type(values: Any, vector: Vector) -> str:
+    """As `kind_of`, with "integer" and "duration" too. `vector` is `as_vector(values)`, which forgets those."""
+    kind = kind_of(vector)
+    if kind != "numeric" or isinstance(vector, Factor):
+        return kind
+    source = values.dtype.kind
+    if source == "m":
+        return "duration"
+    if source in "iu" or (source == "O" and pd.api.types.infer_dtype(values).startswith("integer")):
+        # R holds larger whole numbers as doubles.
+        return kind if (np.abs(vector) > _LARGEST_INTEGER).any() else "integer"
+    return kind
+
+
+def value_cells(values: Any, digits: int | None, quoted: bool = False) -> Sequence[str]:
+    """Each value of an array from `as_array`, escaped. `quoted` is for a vector, as opposed to a column."""
+    if values.dtype == np.float64:
+        return format_numbers(values, digits)
+    vector = as_vector(values)
+    kind = r_type(values, vector)
+    if isinstance(vector, Factor):
+        return _level_cells(vector, quoted and isinstance(vector, Text))
+    if kind in ("numeric", "duration"):
+        cells = format_numbers(vector, digits)
+        return [f"{cell} days" for cell in cells] if kind == "duration" and not quoted else cells
+    if kind == "integer" and vector.dtype.kind == "i":
+        return list(map(str, vector.tolist()))
+    if kind == "integer":
+        return [f"{value:.0f}" if value == value else "NA" for value in vector.tolist()]
+    if kind == "logical":
+        return [{True: "TRUE", False: "FALSE", None: "NA"}[value] for value in vector.tolist()]
+    texts = moment_texts(values, vector, with_zone=quoted)
+    return [
+        ("NA" if quoted else NA_LEVEL) if text is None else quote(text) if quoted else text for text in texts
+    ]
+
+
+def _level_cells(factor: Factor, quoted: bool) -> list[str]:
+    if len(factor.levels) > len(factor):
+        factor = factor.without_unused_levels()
+    texts = [*map(quote, factor.levels), "NA"] if quoted else [*escape_all(factor.levels), NA_LEVEL]
+    return [texts[code] for code in factor.codes.tolist()]
+
+
+def moment_texts(values: Any, vector: Array, with_zone: bool = False) -> list[str | None]:
+    """Dates, or times by the clock of their own zone; `None` where missing."""
+    zone = getattr(values.dtype, "tz", None)
+    if zone is not None:
+        vector = np.asarray(as_vector(values.tz_localize(None)))
+    is_date = kind_of(vector) == "date"
+    texts = [
+        text.replace("T", " ") for text in np.datetime_as_string(vector, "D" if is_date else "s").tolist()
+    ]
+    if with_zone and zone is not None:
+        texts = [f"{text} {_zone_name(moment)}" for text, moment in zip(texts, values, strict=True)]
+    elif with_zone and not is_date:
+        texts = [f"{text} UTC" for text in texts]
+    return [None if gap else text for text, gap in zip(texts, is_missing(vector).tolist(), strict=True)]
+
+
+def _zone_name(moment: datetime.datetime) -> str | None:
+    return None if moment is pd.NaT else moment.tzname()
+
+
+def index_labels(index: "pd.Index[Any]", separator: str = ".") -> list[str]:
+    """The labels as text, not yet escaped. The parts of a `MultiIndex` are joined, as by R's `interaction`."""
+    if isinstance(index, pd.MultiIndex):
+        parts = [index_labels(index.get_level_values(level)) for level in range(index.nlevels)]
+        return [separator.join(filter(None, labels)) for labels in zip(*parts, strict=True)]
+    if index.dtype.kind in "fbM":
+        return [NA_LEVEL if label is None else label for label in to_labels(as_vector(index)).tolist()]
+    return [
+        label
+        if type(label) is str
+        else NA_LEVEL
+        if label is None or label is pd.NA or label != label
+        else str(label)
+        for label in index.tolist()
+    ]
+
+
+def axis_labels(index: "pd.Index[Any]") -> list[str] | None:
+    """The labels of a matrix's side, or `None` if it is an `unnamed_axis`."""
+    return None if index.name == "" and index.dtype.kind == "i" else index_labels(index)

@@ -1,0 +1,48 @@
+"""Contingency tables."""
+
+import numpy as np
+
+from rparity.arrays import Array
+from rparity.base.tables import Table
+from rparity.generics import render
+from rparity.layout.arrays import MAX_PRINT, omitted_line, slice_lines
+from rparity.layout.matrices import matrix_lines
+from rparity.layout.numbers import format_numbers
+from rparity.layout.text import escape
+from rparity.layout.vectors import named_vector_lines
+from rparity.printing.cells import value_cells
+
+
+@render.register(Table)
+def render_table(table: Table, digits: int | None = None) -> str:
+    if not table.values.size:
+        return f"< table of extent {' x '.join(map(str, table.shape))} >"
+    if table.ndim == 1:
+        cells = _cells(table.values[:MAX_PRINT], digits).tolist()
+        lines = [escape(table.names[0]), *named_vector_lines(table.levels[0][:MAX_PRINT], cells)]
+        return "\n".join(
+            [*lines, omitted_line(entries=len(table) - len(cells))] if len(cells) < len(table) else lines
+        )
+    rows = max(MAX_PRINT // table.shape[1], 1)
+    texts = _cells(table.values[:rows], digits)
+
+    def lines_of(place: tuple[int, ...]) -> list[str]:
+        columns = texts[:, :, *place].T.tolist()
+        names = table.names[0], table.names[1]
+        lines = matrix_lines(table.levels[0][:rows], table.levels[1], columns, dimension_names=names)
+        return [*lines, omitted_line(row=len(table) - rows)] if len(table) > rows else lines
+
+    return "\n".join(
+        lines_of(()) if table.ndim == 2 else slice_lines(table.shape, lines_of, table.levels, table.names)
+    )
+
+
+def _cells(values: Array, digits: int | None) -> Array:
+    """All the entries in one format and one width. Missing ones are blank."""
+    flat = values.ravel()
+    texts = format_numbers(flat, digits) if flat.dtype.kind == "f" else value_cells(flat, digits)
+    width = max(map(len, texts))
+    cells = np.array([text.rjust(width) for text in texts], dtype=object)
+    if flat.dtype.kind == "f":
+        cells[np.isnan(flat)] = ""
+    return cells.reshape(values.shape)

@@ -29,10 +29,27 @@ NA_LEVEL = "<NA>"
 MOST_CROSSED_LEVELS = 10_000_000
 
 
+def _is_words(values: Any) -> bool:
+    return isinstance(values, list | tuple) and all(type(value) is str for value in values)
+
+
 def _label_list(values: Any, name: str) -> list[str]:
-    if isinstance(values, list | tuple) and all(type(value) is str for value in values):
+    if _is_words(values):
         return list(values)
     return [NA_LEVEL if label is None else label for label in to_labels(as_vector(values, name))]
+
+
+def _labels_in(vector: Vector, values: Any, name: str) -> list[str]:
+    """Values spelt as the vector's own are, since 100000 is "1e+05" as a double but not as an integer."""
+    if _is_words(values):
+        return list(values)
+    given = as_vector(values, name)
+    if isinstance(vector, np.ndarray) and kind_of(vector) == kind_of(given) == "numeric":
+        numbers = np.asarray(given).tolist()
+        if vector.dtype.kind == "i":
+            return [str(int(n)) if n % 1 == 0 else _label_list([n], name)[0] for n in numbers]
+        given = np.array(numbers, dtype=np.float64)
+    return _label_list(given, name)
 
 
 def make_factor(
@@ -41,7 +58,9 @@ def make_factor(
     """R's `factor`. `exclude=None` is R's `NULL`: it keeps `NA` as a level."""
     result = to_factor(vector)
     excluded = (
-        {NA_LEVEL} if exclude is np.nan else set(_label_list([] if exclude is None else exclude, "exclude"))
+        {NA_LEVEL}
+        if exclude is np.nan
+        else set(_labels_in(vector, [] if exclude is None else exclude, "exclude"))
     )
     if NA_LEVEL not in excluded and NA_LEVEL not in result.levels:
         codes = np.where(result.codes < 0, np.int32(len(result.levels)), result.codes)
@@ -51,7 +70,7 @@ def make_factor(
             result = result.without_unused_levels()
         wanted: Sequence[str] = result.levels
     else:
-        wanted = _label_list(levels, "levels")
+        wanted = _labels_in(vector, levels, "levels")
         if len(set(wanted)) < len(wanted):
             repeated = pd.Index(wanted)[pd.Index(wanted).duplicated()][0]
             raise InputError(f"`levels` must be distinct, but `{repeated}` is repeated.")

@@ -1,5 +1,6 @@
 """Contingency tables: counting, proportions and margins."""
 
+import ast
 import dataclasses
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -11,8 +12,9 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from rparity.arguments import match_arg, r_function, whole_number
 from rparity.arrays import Array, Floats
+from rparity.base.call_site import typed_arguments
 from rparity.base.factors import NA_LEVEL, make_factor
-from rparity.base.frames import argument_names, as_frame, as_matrix, is_table, row_numbers
+from rparity.base.frames import as_frame, as_matrix, is_table, row_numbers
 from rparity.base.labelled import name_index
 from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor
 from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
@@ -169,8 +171,7 @@ def table(
     if len(vectors) == 1 and not named and is_table(vectors[0]):
         columns = [(str(label), column) for label, column in as_frame(vectors[0]).items()]
     else:
-        typed = argument_names("table", vectors) if vectors else []
-        columns = [*((name or "", x) for name, x in zip(typed, vectors, strict=True)), *named.items()]
+        columns = [*zip(_variable_names(vectors), vectors, strict=True), *named.items()]
     if not columns:
         raise ArgumentError("table() needs at least one vector to count.")
     if len(columns) > 1:
@@ -183,6 +184,13 @@ def table(
     if len({len(factor) for factor in factors}) > 1:
         raise InputError("The arguments of table() must all hold the same number of values.")
     return cross_tabulate(factors, [str(name) for name in names])
+
+
+def _variable_names(vectors: Sequence[Any]) -> list[str]:
+    """The name of each argument that was typed as a bare variable."""
+    arguments = {str(position): values for position, values in enumerate(vectors)}
+    typed = typed_arguments("table", list(arguments), arguments) if arguments else {}
+    return [source.id if isinstance(source, ast.Name) else "" for source in typed.values()]
 
 
 def _counted_factor(x: Any, name: str, exclude: Any, use_na: str | None) -> Factor:

@@ -16,7 +16,7 @@ from rparity.base.call_site import typed_arguments
 from rparity.base.factors import NA_LEVEL, make_factor
 from rparity.base.frames import as_frame, as_matrix, is_table, row_numbers
 from rparity.base.labelled import name_index
-from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor
+from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
 from rparity.generics import Result, frozen
 from rparity.layout.missing import undefined
@@ -197,16 +197,11 @@ def _counted_factor(x: Any, name: str, exclude: Any, use_na: str | None) -> Fact
     factor = to_factor(as_vector(x, name))
     if exclude is np.nan and use_na in (None, "no"):
         return factor
-    if exclude is np.nan:
-        exclude = None
-    # A level for NA first, so that excluded values do not count as missing.
-    levels = make_factor(Factor(np.arange(len(factor.levels)), factor.levels), exclude=exclude).levels
-    has_na = bool((factor.codes < 0).any())
-    levels = [level for level in levels if level != NA_LEVEL]
-    excludes_na = exclude is not None and bool(pd.isna(np.array(exclude, dtype=object, ndmin=1)).any())
-    if use_na == "always" or (NA_LEVEL in factor.levels) or (has_na and use_na != "no" and not excludes_na):
-        levels.append(NA_LEVEL)
-    return make_factor(factor, exclude=None).with_levels(levels)
+    excluded = [] if exclude is np.nan or exclude is None else to_labels(as_vector(exclude, "exclude")).tolist()
+    if None not in excluded and (factor.codes < 0).any():
+        factor = make_factor(factor, levels=list(dict.fromkeys([*factor.levels, NA_LEVEL])), exclude=None)
+    levels = [level for level in factor.levels if level not in excluded]
+    return factor.with_levels([*levels, NA_LEVEL] if use_na == "always" and NA_LEVEL not in levels else levels)
 
 
 def _axes(margin: Any, x: Table) -> tuple[int, ...]:

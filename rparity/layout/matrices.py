@@ -38,7 +38,7 @@ def matrix_lines(
     lines: list[str] = []
     for block in blocks:
         if dimension_names:
-            lines.append(" " * stub_width + " " + escape(dimension_names[1]))
+            lines.append(" " * stub_width + escape(dimension_names[1]))
         lines += map((" " * gap).join, zip(*block, strict=True))
     return lines
 

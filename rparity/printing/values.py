@@ -101,7 +101,7 @@ def _empty_text(values: Any) -> str:
 def _levels_line(factor: "pd.Categorical[Any]") -> str:
     """All the levels if they fit on the line; otherwise their number, the first few and the last."""
     count, separator = len(factor.categories), " < " if factor.ordered else " "
-    room = current_options().width - 16
+    room = current_options().width - 15
     candidates = factor.categories if count <= room else factor.categories[[*range(max(room, 1)), -1]]
     levels = escape_all(index_labels(candidates))
     ends = np.cumsum([display_width(level) + len(separator) for level in levels])

@@ -58,12 +58,12 @@ def _from_mapping(data: Mapping[Any, Any]) -> pd.DataFrame:
 def _from_other_library(data: Any, name: str) -> pd.DataFrame:
     import narwhals as nw
 
-    table = nw.from_native(data, pass_through=True)
-    if isinstance(table, nw.LazyFrame) and table.implementation.is_dask():
+    if hasattr(data, "npartitions") and hasattr(data, "columns"):
         raise ArgumentError(
             f"`{name}` is a Dask frame, and this function needs all its rows in memory. "
             f"If they fit, pass `{name}.compute()`."
         )
+    table = nw.from_native(data, pass_through=True)
     if isinstance(table, nw.LazyFrame):
         raise ArgumentError(f"`{name}` is a lazy frame. Run its query first: pass `{name}.collect()`.")
     if not isinstance(table, nw.DataFrame):

@@ -18,6 +18,8 @@ _USES = ("all.obs", "complete.obs", "pairwise.complete.obs", "everything", "na.o
 _METHODS = ("pearson", "kendall", "spearman")
 # Up to this many rows, comparing all pairs is quicker than SciPy's merge sort.
 _MOST_ROWS_FOR_ALL_PAIRS = 160
+# Deviations are formed in blocks that stay in the processor's cache.
+CACHED_BLOCK = 8192
 
 
 class _Products(NamedTuple):
@@ -34,6 +36,11 @@ def deviations(x: Floats) -> Floats:
     shifted: Floats = x - x[0]
     shifted -= np.add.reduce(shifted) / len(x)
     return shifted
+
+
+def dwarfs_rounding(squares: float, mean: float, count: int) -> bool:
+    """Whether a sum of squared deviations is finite, and too large for the mean's rounding error to show."""
+    return 1e-12 * count * mean * mean < squares < math.inf
 
 
 def _cross(x: Floats, y: Floats, count: int) -> _Products:
@@ -168,11 +175,14 @@ def _plain_pearson(x: Floats, y: Floats, standardise: bool) -> float:
     """The common case of two vectors, without the cost of matrices; `nan` if they need more care."""
     if len(x) < 2:
         return math.nan
-    u, v = deviations(x), deviations(y)
-    if not standardise:
-        return float(u.dot(v)) / (len(x) - 1)
-    spread = math.sqrt(u.dot(u)) * math.sqrt(v.dot(v))
-    return max(-1.0, min(float(u.dot(v)) / spread, 1.0)) if 0 < spread < math.inf else math.nan
+    mean_x, mean_y = float(np.add.reduce(x)) / len(x), float(np.add.reduce(y)) / len(x)
+    xy = xx = yy = 0.0
+    for start in range(0, len(x), CACHED_BLOCK):
+        u, v = x[start : start + CACHED_BLOCK] - mean_x, y[start : start + CACHED_BLOCK] - mean_y
+        xy, xx, yy = xy + float(u.dot(v)), xx + float(u.dot(u)), yy + float(v.dot(v))
+    if not (dwarfs_rounding(xx, mean_x, len(x)) and dwarfs_rounding(yy, mean_y, len(x))):
+        return math.nan
+    return max(-1.0, min(xy / (math.sqrt(xx) * math.sqrt(yy)), 1.0)) if standardise else xy / (len(x) - 1)
 
 
 def _operand(values: Any, name: str) -> Floats | Matrix:
@@ -192,8 +202,10 @@ def associate(x: Any, y: Any, use: str, method: str, standardise: bool) -> Any:
     if y is not None:
         check_paired(x=_paired(x, left), y=_paired(y, right))
     if not isinstance(left, Matrix) and not isinstance(right, Matrix):
-        if method == "pearson" and math.isfinite(value := _plain_pearson(left, right, standardise)):
-            return value
+        if method != "kendall":
+            scores = (left, right) if method == "pearson" else (average_ranks(left), average_ranks(right))
+            if math.isfinite(value := _plain_pearson(scores[0], scores[1], standardise)):
+                return value
         return _association(left[:, None], right[:, None], use, method, standardise).item()
     first, second = (side if isinstance(side, Matrix) else Matrix(side[:, None]) for side in (left, right))
     # Sums down the columns are quickest, and most accurate, in column order.

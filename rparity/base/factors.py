@@ -74,7 +74,8 @@ def make_factor(
         if len(set(wanted)) < len(wanted):
             repeated = pd.Index(wanted)[pd.Index(wanted).duplicated()][0]
             raise InputError(f"`levels` must be distinct, but `{repeated}` is repeated.")
-    result = result.with_levels([level for level in wanted if level not in excluded])
+    if levels is not None or not excluded.isdisjoint(wanted):
+        result = result.with_levels([level for level in wanted if level not in excluded])
     if labels is not None:
         result = result.relabelled(_level_labels(labels, len(result.levels)))
     return result if ordered is None else Factor(result.codes, result.levels, bool(ordered))
@@ -93,12 +94,12 @@ def relevel_factor(factor: Factor, ref: Any) -> Factor:
     """The factor with `ref` (a level, or its number from 1) first."""
     if factor.ordered:
         raise InputError("relevel() is for unordered factors. Use factor(x, levels=...) for a new order.")
-    vector = as_vector(ref, "ref")
-    if len(vector) != 1:
-        raise ArgumentError(f"`ref` must be one level, not {len(vector)}.")
-    first = _label_list(vector, "ref")[0]
-    if kind_of(vector) == "numeric":
-        if first not in map(str, range(1, len(factor.levels) + 1)):
+    named = [ref] if isinstance(ref, str) else _label_list(ref, "ref")
+    if len(named) != 1:
+        raise ArgumentError(f"`ref` must be one level, not {len(named)}.")
+    first = named[0]
+    if not isinstance(ref, str) and kind_of(as_vector(ref)) == "numeric":
+        if not first.isdigit() or not 1 <= int(first) <= len(factor.levels):
             raise InputError(
                 f"A number as `ref` counts the levels from 1 to {len(factor.levels)}, so it cannot be "
                 f'{first}. To name a level, write it as text: ref="{first}".'

@@ -8,15 +8,12 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.arrays import Floats
-from rparity.base.correlation import associate, deviations
+from rparity.base.correlation import CACHED_BLOCK, associate, deviations, dwarfs_rounding
 from rparity.base.frames import as_matrix, is_table, unnamed_axis
 from rparity.base.labelled import named_matrix
 from rparity.base.vectors import as_floats, without_missing
 from rparity.errors import InputError
 from rparity.layout.missing import NAN
-
-# Deviations are formed in blocks that stay in the processor's cache.
-_BLOCK = 8192
 
 
 @np.errstate(all="ignore")
@@ -26,14 +23,13 @@ def variance(x: Floats) -> float:
     if count < 2:
         return math.nan
     mean, squares = float(np.add.reduce(x)) / count, 0.0
-    for start in range(0, count, _BLOCK):
-        centred = x[start : start + _BLOCK] - mean
+    for start in range(0, count, CACHED_BLOCK):
+        centred = x[start : start + CACHED_BLOCK] - mean
         squares += float(centred.dot(centred))
-    if squares > 1e-12 * count * mean * mean:
+    if dwarfs_rounding(squares, mean, count):
         return squares / (count - 1)
     if not math.isfinite(mean):
         return math.nan if np.isnan(x).any() else NAN
-    # The spread is so small that the mean's rounding error would show.
     centred = deviations(x)
     return float(centred.dot(centred)) / (count - 1)
 

@@ -9,7 +9,6 @@
 | Date; POSIXct | `datetime64[D]` array; `datetime64[us]` array, in UTC |
 """
 
-import dataclasses
 import functools
 import math
 from collections.abc import Iterator, KeysView, Sequence, ValuesView
@@ -43,7 +42,7 @@ class Factor:
         return len(self.codes)
 
     def __getitem__(self, rows: Array | slice) -> Self:
-        return dataclasses.replace(self, codes=self.codes[rows])
+        return type(self)(self.codes[rows], self.levels, self.ordered)
 
     def labels(self) -> Array:
         """Each value's level, or `None`."""
@@ -55,11 +54,11 @@ class Factor:
             return self
         position = {level: code for code, level in enumerate(levels)}
         recode = np.array([*(position.get(level, -1) for level in self.levels), -1], dtype=np.int32)
-        return dataclasses.replace(self, codes=recode[self.codes], levels=tuple(levels))
+        return type(self)(recode.take(self.codes), tuple(levels), self.ordered)
 
     def relabelled(self, labels: Sequence[str]) -> Self:
         """The same codes with new names for the levels. Levels that get the same name are merged."""
-        return dataclasses.replace(self, levels=tuple(labels)).with_levels(tuple(dict.fromkeys(labels)))
+        return type(self)(self.codes, tuple(labels), self.ordered).with_levels(tuple(dict.fromkeys(labels)))
 
     def without_unused_levels(self) -> Self:
         used = np.zeros(len(self.levels) + 1, dtype=bool)
@@ -104,8 +103,8 @@ def as_vector(values: Any, name: str = "x") -> Vector:
         return values
     if isinstance(values, pd.Categorical):
         return _from_categorical(values, name)
-    if (numbers := _plain_numbers(values)) is not None:
-        return numbers
+    if (plain := _from_plain_list(values if type(values) in (list, tuple) else (values,))) is not None:
+        return plain
     if isinstance(values, pd.api.extensions.ExtensionArray):
         return _from_extension_array(values, name)
     if isinstance(values, pd.DataFrame):
@@ -120,10 +119,13 @@ def as_vector(values: Any, name: str = "x") -> Vector:
     return _from_objects(np.array(items, dtype=object, ndmin=1), name)
 
 
-def _plain_numbers(values: Any) -> Array | None:
-    """A number, or a list of nothing but numbers, which needs none of the care that objects do."""
-    items = values if type(values) in (list, tuple) else (values,)
-    if not items or not _NUMBER_TYPES.issuperset(map(type, items)):
+def _from_plain_list(items: Sequence[Any]) -> Vector | None:
+    """Nothing but numbers, or nothing but text, needs none of the care that other objects do."""
+    kinds = set(map(type, items))
+    if kinds == {str}:
+        code = {text: position for position, text in enumerate(dict.fromkeys(items))}
+        return _text(np.fromiter(map(code.__getitem__, items), np.intp, len(items)), list(code))
+    if not kinds or not kinds <= _NUMBER_TYPES:
         return None
     numbers = np.array(items)
     return numbers if numbers.dtype.kind in "if" else numbers.astype(np.float64)
@@ -143,7 +145,7 @@ def _to_pandas(values: Any) -> Any:
 def _from_categorical(values: Any, name: str) -> Factor:
     categories = values.categories
     if isinstance(categories.dtype, pd.StringDtype):
-        return Factor(values.codes, tuple(categories.array.to_numpy().tolist()), bool(values.ordered))
+        return Factor(values.codes, tuple(np.asarray(categories.array).tolist()), bool(values.ordered))
     if isinstance(categories, pd.IntervalIndex | pd.PeriodIndex):
         categories = categories.astype(str)
     labels = to_labels(as_vector(categories, name)).tolist()
@@ -184,7 +186,7 @@ def _from_extension_array(values: Any, name: str) -> Vector:
         in_utc = moments if moments.tz is None else moments.tz_convert(None)
         return _from_numpy(in_utc.to_numpy(), name)
     if pd.api.types.is_string_dtype(values.dtype):
-        return _text(*values.factorize())
+        return _factorized_text(*values.factorize())
     return as_vector(pd.Series(np.asarray(values, dtype=object)).infer_objects().to_numpy(), name)
 
 
@@ -211,15 +213,18 @@ def _from_objects(values: Array, name: str) -> Vector:
             return np.where(missing, np.nan, values).astype(np.float64)
         # As in R, numbers among text become text.
         flat = np.array([None if gap else _label(value) for value, gap in zip(flat, missing, strict=True)])
-    return _text(*pd.factorize(flat))
+    return _factorized_text(*pd.factorize(flat))
 
 
-def _text(codes: Ints, distinct: Any) -> Text:
-    labels = [str(label) for label in distinct.tolist()]
+def _factorized_text(codes: Ints, distinct: Any) -> Text:
+    return _text(codes, list(map(str, np.asarray(distinct, dtype=object).tolist())))
+
+
+def _text(codes: Ints, labels: list[str]) -> Text:
     order = text_order(labels)
     rank = np.full(len(labels) + 1, -1, dtype=np.int32)
     rank[order] = np.arange(len(labels))
-    return Text(rank[codes], tuple(labels[position] for position in order))
+    return Text(rank.take(codes), tuple(map(labels.__getitem__, order)))
 
 
 def logical(values: Bools, missing: Bools) -> Bools:
@@ -275,6 +280,8 @@ def to_factor(vector: Vector) -> Factor:
         return Factor(vector.codes, vector.levels) if isinstance(vector, Text) else vector
     if vector.ndim > 1:
         vector = vector.ravel(order="F")
+    if vector.dtype.kind == "i" and len(vector) and (counted := _count_out(vector)) is not None:
+        return counted
     codes, distinct = pd.factorize(as_floats(vector) if np.ma.is_masked(vector) else vector, sort=True)
     if vector.dtype.kind == "M":
         unit = "D" if kind_of(vector) == "date" else "s"
@@ -283,6 +290,19 @@ def to_factor(vector: Vector) -> Factor:
         labels = [_label(value) for value in distinct.astype(vector.dtype).tolist()]
     # Numbers that agree to 15 digits share a level.
     return Factor(codes, ()).relabelled(labels)
+
+
+def _count_out(numbers: Ints) -> Factor | None:
+    """The factor of whole numbers in a narrow range, which need no hashing."""
+    low, high = int(np.minimum.reduce(numbers)), int(np.maximum.reduce(numbers))
+    if high - low > len(numbers) + 100:
+        return None
+    start = 0 if 0 <= low <= 100 else low
+    offsets = numbers - start if start else numbers
+    used = np.bincount(offsets).nonzero()[0]
+    codes = np.empty(high - start + 1, dtype=np.min_scalar_type(-len(used) - 2))
+    codes[used] = np.arange(len(used))
+    return Factor(codes.take(offsets), tuple(map(str, (used + start).tolist())))
 
 
 def to_labels(vector: Vector) -> Array:

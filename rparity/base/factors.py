@@ -1,8 +1,6 @@
 """Making and changing factors."""
 
-import dataclasses
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,23 +8,23 @@ import pandas as pd
 
 from rparity.arguments import r_function, whole_number
 from rparity.arrays import Array
+from rparity.base.cells import all_cells, grouping_arguments, used_cells
 from rparity.base.frames import as_frame, is_table
+from rparity.base.sequences import check_length
 from rparity.base.vectors import (
     Factor,
     Vector,
     as_vector,
-    check_length,
     check_paired,
     kind_of,
     to_factor,
     to_labels,
     to_python,
 )
-from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
+from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 # The level that stands for missing values in `factor(x, exclude=None)`.
 NA_LEVEL = "<NA>"
-MOST_CROSSED_LEVELS = 10_000_000
 
 
 def _is_words(values: Any) -> bool:
@@ -110,79 +108,18 @@ def relevel_factor(factor: Factor, ref: Any) -> Factor:
     return to_factor(factor).with_levels([first, *(level for level in factor.levels if level != first)])
 
 
-def check_cell_count(factors: Sequence[Factor]) -> int:
-    """The number of combinations of the factors' levels, which must be within the limit."""
-    count = math.prod(len(factor.levels) for factor in factors)
-    if count > MOST_CROSSED_LEVELS:
-        raise LimitError(
-            f"The factors have {count:,} combinations of levels, and the limit is {MOST_CROSSED_LEVELS:,}. "
-            "interaction(..., drop=True) keeps only those that occur."
-        )
-    return count
-
-
-def cell_codes(factors: Sequence[Factor]) -> Array:
-    """The cell of each row in the cross of the factors, the first varying fastest; -1 where any is `NA`."""
-    codes = factors[-1].codes.astype(np.int64)
-    for factor in reversed(factors[:-1]):
-        codes *= len(factor.levels)
-        codes += factor.codes
-        codes[factor.codes < 0] = -1
-    return np.maximum(codes, -1, out=codes)
-
-
-def used_cells(factors: Sequence[Factor]) -> tuple[Array, list[Factor]]:
-    """As `cell_codes`, but counting only the cells that have rows; and each factor's value in those cells."""
-    first, slower = factors[0], factors[1:]
-    codes, keys = used_cells(slower) if slower else (np.zeros(len(first), dtype=np.int64), [])
-    size = len(first.levels) * (len(keys[0]) if keys else 1)
-    codes = np.where((codes < 0) | (first.codes < 0), -1, codes * len(first.levels) + first.codes)
-    if size <= 4 * len(codes):
-        present = np.zeros(size + 1, dtype=bool)
-        present[codes] = True
-        cells, rank = np.flatnonzero(present[:-1]), np.cumsum(present) - 1
-        rank[-1] = -1
-        codes = rank[codes]
-    else:
-        cells, codes = np.unique(np.append(codes, -1), return_inverse=True)
-        cells, codes = cells[1:], codes[:-1] - 1
-    outer, inner = np.divmod(cells, max(len(first.levels), 1))
-    return codes, [dataclasses.replace(first, codes=inner), *(key[outer] for key in keys)]
-
-
 def interact(
     factors: Sequence[Factor], drop: bool = False, sep: str = ".", lex_order: bool = False
 ) -> Factor:
     """R's `interaction`."""
     step = -1 if lex_order else 1
-    crossed = factors[::step]
-    if drop:
-        codes, keys = used_cells(crossed)
-    else:
-        shape = [len(factor.levels) for factor in crossed]
-        check_cell_count(crossed)
-        codes, grid = cell_codes(crossed), np.indices(shape[::-1])[::-1]
-        keys = [Factor(cells.ravel(), factor.levels) for cells, factor in zip(grid, crossed, strict=True)]
+    codes, keys = (used_cells if drop else all_cells)(factors[::step])
     names = [sep.join(cell) for cell in zip(*(key.labels() for key in keys[::step]), strict=True)]
     if len(set(names)) < len(names):
         # R merges such cells without a word.
         clash = pd.Index(names)[pd.Index(names).duplicated()][0]
         raise InputError(f"Two different combinations would both be named `{clash}`. Choose another `sep`.")
     return Factor(codes, tuple(names))
-
-
-def grouping_arguments(groups: Any, name: str) -> dict[str, Any]:
-    """One grouping vector, or a list, dict or frame of them. Those in a list are named `name[0]`, ..."""
-    if is_table(groups):
-        table = groups if isinstance(groups, Mapping) else as_frame(groups, name)
-        found = {str(label): values for label, values in table.items()}
-    elif isinstance(groups, list | tuple) and groups and not pd.api.types.is_scalar(groups[0]):
-        found = {f"{name}[{position}]": values for position, values in enumerate(groups)}
-    else:
-        found = {name: groups}
-    if not found:
-        raise ArgumentError(f"`{name}` must hold at least one grouping vector.")
-    return found
 
 
 @r_function

@@ -10,9 +10,10 @@ import pandas as pd
 from rparity.arguments import r_function, whole_number
 from rparity.arrays import Floats
 from rparity.base.call_site import typed_call
+from rparity.base.columns import as_column
 from rparity.base.labelled import frame_of, name_index
 from rparity.base.names import make_names
-from rparity.base.vectors import as_column, as_floats, as_vector, check_same_order, to_factor, to_labels
+from rparity.base.vectors import as_floats, as_vector, check_same_order, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 

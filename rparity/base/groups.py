@@ -1,6 +1,5 @@
 """A function applied to each group of values."""
 
-import builtins
 import itertools
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -11,7 +10,8 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.arrays import Array, Ints
-from rparity.base.factors import cell_codes, check_cell_count, grouping_arguments
+from rparity.base.cells import cell_codes, check_cell_count, grouping_arguments
+from rparity.base.columns import as_column
 from rparity.base.frames import is_table
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.base.moments import sd, var
@@ -19,7 +19,6 @@ from rparity.base.quantiles import IQR, fivenum, mad, median, quantile
 from rparity.base.vectors import (
     Factor,
     Vector,
-    as_column,
     as_floats,
     as_vector,
     check_paired,
@@ -31,12 +30,16 @@ from rparity.base.vectors import (
 from rparity.errors import ArgumentError, NotFoundError, did_you_mean
 from rparity.layout.missing import NAN
 
+
+def _range(values: Array) -> Array:
+    return np.array([np.min(values), np.max(values)])
+
+
 _BY_NAME: dict[str, Callable[..., Any]] = {
     **{"length": len, "sum": np.sum, "mean": np.mean, "median": np.median, "min": np.min, "max": np.max},
+    "range": _range,
     **{function.__name__: function for function in (sd, var, IQR, fivenum, mad, quantile)},
 }
-# Python's own `min` and `max` overlook a missing value unless it comes first.
-_NUMPY_TWINS: dict[str, Callable[..., Any]] = {"sum": np.sum, "min": np.min, "max": np.max}
 
 
 class GroupFunction(NamedTuple):
@@ -56,10 +59,11 @@ def group_function(FUN: Any, args: tuple[Any, ...], kwargs: Mapping[str, Any]) -
         FUN = _BY_NAME[FUN]
     if not callable(FUN):
         raise ArgumentError(f"`FUN` must be a function, not a {type(FUN).__name__}.")
-    if FUN in (builtins.sum, builtins.min, builtins.max):
-        FUN = _NUMPY_TWINS[FUN.__name__]
+    if FUN in (sum, min, max, range):
+        # Python's own overlook a missing value, or mean something else.
+        FUN = _BY_NAME[FUN.__name__]
     options = dict(kwargs)
-    is_foreign = FUN is len or getattr(FUN, "__module__", None) == "numpy"
+    is_foreign = FUN in (len, _range) or getattr(FUN, "__module__", None) == "numpy"
     return GroupFunction(FUN, args, options, is_foreign and bool(options.pop("na_rm", False)))
 
 
@@ -140,7 +144,12 @@ def in_all_cells(results: Any, occupied: Array, default: Any = np.nan) -> Any:
     """A column of the results in the cells that are `occupied`, and of `default` in the others."""
     if occupied.all():
         return as_column(results, "FUN")
-    cells = np.full(len(occupied), None if pd.isna(default) else default, dtype=object)
+    is_numeric = isinstance(results, np.ndarray) and isinstance(default, float)
+    cells = np.full(
+        len(occupied),
+        default if is_numeric or not pd.isna(default) else None,
+        float if is_numeric else object,
+    )
     cells[occupied] = results
     return as_column(cells, "FUN")
 

@@ -13,8 +13,9 @@ import numpy as np
 
 from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats
+from rparity.base.columns import to_column
 from rparity.base.labelled import MOST_CACHED_LABELS, name_index, named_vector
-from rparity.base.vectors import Factor, as_floats, as_vector, to_column, without_missing
+from rparity.base.vectors import Factor, as_floats, as_vector, without_missing
 from rparity.errors import ArgumentError, InputError
 from rparity.layout.missing import NAN
 

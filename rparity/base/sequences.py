@@ -10,6 +10,7 @@ import pandas as pd
 
 from rparity.arguments import one_number, r_function
 from rparity.arrays import Array
+from rparity.base.columns import to_column
 from rparity.base.frames import row_numbers
 from rparity.base.labelled import frame_of, named_vector
 from rparity.base.vectors import (
@@ -18,14 +19,21 @@ from rparity.base.vectors import (
     Vector,
     as_floats,
     as_vector,
-    check_length,
-    to_column,
     to_python,
 )
-from rparity.errors import ArgumentError, InputError
+from rparity.errors import ArgumentError, InputError, LimitError
 
 # R's integers have 32 bits; larger whole numbers are doubles, and print as such.
 _LARGEST_INTEGER = 2**31 - 1
+LONGEST_GENERATED = 1_000_000_000
+
+
+def check_length(count: float, function: str) -> None:
+    """Refuse to generate more values than memory is likely to hold."""
+    if count > LONGEST_GENERATED:
+        raise LimitError(
+            f"{function}() would make {count:.4g} values, and the limit is {LONGEST_GENERATED:,}."
+        )
 
 
 def _finite(value: object, argument: str) -> float:

@@ -20,14 +20,13 @@ import pandas as pd
 from rparity.arrays import Array, Bools, Floats, Ints
 from rparity.base.collation import text_order
 from rparity.base.labelled import MOST_CACHED_LABELS, name_index
-from rparity.errors import ArgumentError, InputError, LimitError
+from rparity.errors import ArgumentError, InputError
 from rparity.generics import frozen
 from rparity.layout.labels import number_label
 
 _FLOAT = np.dtype(np.float64)
 _LABELLED = (pd.Series, pd.Index)
 _NUMBER_TYPES = frozenset({int, float, np.int64, np.float64})
-LONGEST_GENERATED = 1_000_000_000
 
 
 @frozen
@@ -110,7 +109,7 @@ def as_vector(values: Any, name: str = "x") -> Vector:
     if isinstance(values, pd.DataFrame):
         return _from_numpy(values.to_numpy(), name)
     if hasattr(values, "to_pandas"):
-        return as_vector(_to_pandas(values), name)
+        return as_vector(pandas_series(values), name)
     if isinstance(values, range):
         return np.arange(values.start, values.stop, values.step)
     if isinstance(values, dict | set | frozenset) or callable(values):
@@ -131,8 +130,8 @@ def _from_plain_list(items: Sequence[Any]) -> Vector | None:
     return numbers if numbers.dtype.kind in "if" else numbers.astype(np.float64)
 
 
-def _to_pandas(values: Any) -> Any:
-    """A Polars series or an Arrow array."""
+def pandas_series(values: Any) -> Any:
+    """A Polars series or an Arrow array as a Series."""
     # Only a Polars Enum has levels of its own. They are in a set order, which does not make them ranks.
     match type(getattr(values, "dtype", None)).__name__:
         case "Enum":
@@ -160,7 +159,8 @@ def _from_numpy(values: Array, name: str) -> Vector:
     if kind == "b":
         return values
     if kind in "iuf":
-        return values.astype(np.float64 if kind == "f" or values.dtype == np.uint64 else np.int64, copy=False)
+        is_double = kind == "f" or (values.dtype == np.uint64 and values.max(initial=0) >= 2**63)
+        return values.astype(np.float64 if is_double else np.int64, copy=False)
     if kind == "M":
         days = values.astype("datetime64[D]")
         return days if ((days == values) | np.isnat(values)).all() else values.astype("datetime64[us]")
@@ -320,49 +320,11 @@ def to_python(vector: Vector, like: object = None) -> Any:
     return pd.Series(values, index=like.index, name=like.name) if isinstance(like, pd.Series) else values
 
 
-def to_column(vector: Vector, copy: bool = True) -> Any:
-    """A vector as the array that a frame holds for it."""
-    if isinstance(vector, Text):
-        return name_index(vector.levels).array.take(vector.codes, allow_fill=True)
-    if isinstance(vector, Factor):
-        return vector.to_pandas()
-    if vector.dtype == "datetime64[D]":
-        return vector.astype("datetime64[s]")
-    return to_python(vector.copy() if copy else vector)
-
-
-def as_column(values: Any, name: str) -> Any:
-    """A copy of any vector or matrix, as the array that a frame holds for it.
-
-    Text skips `as_vector`, which would sort it, and pandas' own types stay as they are.
-    """
-    if hasattr(values, "to_pandas") and not isinstance(values, Factor):
-        values = _to_pandas(values)
-    if isinstance(values, _LABELLED) and not isinstance(values.dtype, np.dtype):
-        values = values.array
-    if isinstance(values, pd.api.extensions.ExtensionArray):
-        return values.copy()
-    is_flat = isinstance(values, list | tuple) or getattr(values, "ndim", None) == 1
-    if is_flat and len(values) and isinstance(next(iter(values)), str):
-        texts = np.asarray(values, dtype=object)
-        if pd.api.types.infer_dtype(texts, skipna=True) == "string":
-            return pd.array(texts, dtype="str")
-    return to_column(as_vector(values, name))
-
-
 def without_missing(values: Floats) -> Floats:
     """The numbers that are not `NA`, as a vector."""
     values = values.ravel()
     # The minimum is nan if any value is, and finding it allocates nothing.
     return values[~np.isnan(values)] if len(values) and math.isnan(np.minimum.reduce(values)) else values
-
-
-def check_length(count: float, function: str) -> None:
-    """Refuse to generate more values than memory is likely to hold."""
-    if count > LONGEST_GENERATED:
-        raise LimitError(
-            f"{function}() would make {count:.4g} values, and the limit is {LONGEST_GENERATED:,}."
-        )
 
 
 def check_same_order(first: "pd.Index[Any]", second: "pd.Index[Any]", names: tuple[str, str]) -> None:

@@ -1,0 +1,82 @@
+"""A table as text cells, whether they come from a text file or from a sheet, and where its header is."""
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Row: TypeAlias = Sequence[str]
+Strings: TypeAlias = Any  # An Arrow array of `STRING`, in one piece or in chunks.
+
+STRING = pa.large_string()
+EMPTY = pa.scalar("", STRING)
+HEAD_ROWS = 40  # A file's layout is judged from this many rows.
+
+_VALUE = re.compile(r"\s*(?:[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?|NA)\s*")
+
+
+class Cells(NamedTuple):
+    """Columns of text. `names` is as long as `columns`, or `None` if there is no header."""
+
+    names: list[str] | None
+    columns: list[Strings]
+    starts_with_row_names: bool = False
+
+
+def filled_count(row: Row) -> int:
+    return sum(1 for cell in row if cell and not cell.isspace())
+
+
+def header_position(head: Sequence[Row]) -> int:
+    """Which of the first rows, none of them blank, is the header. The rows above it are a title."""
+    if not head:
+        return 0
+    # The corner above a column of row names is left blank.
+    counts = [filled_count(row) + (not row[0].strip() and index == 0) for index, row in enumerate(head[:1])]
+    if counts[0] >= max(map(len, head)):
+        return 0
+    counts += map(filled_count, head[1:])
+    usual = sorted(counts)[len(counts) * 3 // 4]
+
+    def has_values(row: Row) -> bool:
+        return any(map(_VALUE.fullmatch, row))
+
+    for position, row in enumerate(head):
+        has_corner = len(row) > 2 and not row[0].strip() and position > 0
+        if counts[position] + has_corner >= usual:
+            names_then_values = not has_values(row) and any(map(has_values, head[position + 1 :]))
+            under_one_cell_lines = usual >= 3 and max(counts[:position], default=0) <= 1
+            return position if names_then_values or under_one_cell_lines else 0
+    return 0
+
+
+def to_columns(rows: Sequence[Row]) -> list[Strings]:
+    """Rows as columns, with blanks for the cells that a short row lacks."""
+    width = max(map(len, rows), default=0)
+    whole_rows = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows)
+    cells = list(itertools.chain.from_iterable(whole_rows))
+    return [pa.array(cells[position::width], STRING) for position in range(width)]
+
+
+def blanks(count: int) -> Strings:
+    return pa.repeat(EMPTY, count)
+
+
+def is_blank(column: Strings) -> Any:
+    return pc.or_(pc.equal(column, EMPTY), pc.utf8_is_space(column))
+
+
+def all_blank(column: Strings) -> bool:
+    return bool(pc.all(is_blank(column), min_count=0).as_py())
+
+
+def without_blank_rows(columns: list[Strings]) -> list[Strings]:
+    blank = None
+    for column in columns:
+        blank = is_blank(column) if blank is None else pc.and_(blank, is_blank(column))
+        if not pc.any(blank).as_py():
+            return columns
+    return [column.filter(pc.invert(blank)) for column in columns]

@@ -1,0 +1,141 @@
+"""Split delimited text into cells."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from rparity.errors import InputError, LimitError
+from rparity.io import cells
+from rparity.io.cells import Cells, Strings
+from rparity.io.dialect import Dialect
+
+# Below this many rows, stopping early saves more than Arrow's speed does.
+_FEW_ROWS = 10_000
+_END_MARK = "\ufffe"
+
+
+class _Record(NamedTuple):
+    line: int
+    fields: list[str]
+
+
+def split_cells(
+    text: str, dialect: Dialect, header: bool | None, skip: int | None, fill: bool, nrows: int | None
+) -> Cells:
+    """The table below `skip` lines, or if that is `None`, below any title.
+
+    With `header=None`, the first row is a header if it is one field short, as in R.
+    """
+    content = text.encode(errors="replace")
+    head = list(itertools.islice(_records(content, dialect, skip or 0), cells.HEAD_ROWS))
+    if header and skip is None:
+        head = head[cells.header_position([record.fields for record in head]) :]
+    if not head:
+        raise InputError(f"The file has no data{f' after line {skip}' if skip else ''}: it is empty.")
+    if header is None:
+        header = len(head) > 1 and len(head[0].fields) == len(head[1].fields) - 1
+    names, body = (head[0].fields, head[1:]) if header else (None, head)
+    if not body or nrows == 0:
+        return Cells(names, [cells.blanks(0) for _ in head[0].fields])
+
+    first, has_row_names = body[0], names is not None and _has_row_names(names, body[:nrows], dialect)
+    if names is not None and has_row_names:
+        names = ["row.names", *names]
+    most = None if names is None else len(names)
+    least = 0 if fill else most or len(first.fields)
+
+    columns = None
+    if least <= len(first.fields) and (nrows is None or nrows > _FEW_ROWS):
+        columns = _regular_columns(content, dialect, first)
+    if columns is None or (most and not all(map(cells.all_blank, columns[most:]))):
+        records = itertools.islice(_records(content, dialect, first.line - 1), nrows)
+        columns = cells.to_columns(list(_checked_rows(records, least, most or least or None)))
+    columns = [column[:nrows] for column in cells.without_blank_rows(columns[:most])]
+    columns += [cells.blanks(len(columns[0]))] * ((most or 0) - len(columns))
+    return Cells(names, columns, has_row_names)
+
+
+def _lines(content: bytes) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
+
+
+def _records(content: bytes, dialect: Dialect, skip: int) -> Iterator[_Record]:
+    """The rows that are not blank, each with the number of its first line."""
+    # The parser takes the end of the file to close a quote, so see whether one swallows a last mark.
+    lines = itertools.chain(itertools.islice(_lines(content), skip, None), [_END_MARK])
+    reader = csv.reader(
+        lines,
+        delimiter=dialect.sep,
+        quotechar=dialect.quote or None,
+        quoting=csv.QUOTE_MINIMAL if dialect.quote else csv.QUOTE_NONE,
+        skipinitialspace=dialect.space_before_quote,
+    )
+    line, remedy = skip + 1, "If quotation marks are part of the values, set `quote` to an empty string."
+    try:
+        for fields in reader:
+            if fields and fields[-1].endswith(_END_MARK):
+                if fields != [_END_MARK]:
+                    raise InputError(f"A quote in the row at line {line} is never closed. {remedy}")
+            elif any(fields) and not "".join(fields).isspace():
+                yield _Record(line, fields)
+            line = skip + reader.line_num + 1
+    except csv.Error:
+        limit = csv.field_size_limit()
+        raise LimitError(
+            f"A field in the row at line {line} is over {limit:,} characters long, "
+            f"or its quote is never closed. {remedy}"
+        ) from None
+
+
+def _has_row_names(names: list[str], body: list[_Record], dialect: Dialect) -> bool:
+    """Whether the header is one field short because the rows start with their names."""
+    longer = [record.fields for record in body if len(record.fields) == len(names) + 1]
+    if 2 * len(longer) <= len(body) or not any(fields[-1].strip() for fields in longer):
+        return False
+    labels = [record.fields[0] for record in body]
+    # Decimal commas among commas that separate give the same shape.
+    could_be_whole_parts = dialect.sep == "," and all(re.fullmatch(r"-?\d+", label) for label in labels)
+    counts_rows = labels == [str(number) for number in range(1, len(labels) + 1)]
+    return not could_be_whole_parts or counts_rows or dialect.quotes_first_fields
+
+
+def _regular_columns(content: bytes, dialect: Dialect, first: _Record) -> list[Strings] | None:
+    """The columns from the row `first` on, if all rows have its length. This is the fast way."""
+    is_quoted = bool(dialect.quote) and dialect.quote.encode() in content
+    if dialect.space_before_quote or not (dialect.sep + dialect.quote).isascii():
+        return None
+    if is_quoted and content.count(dialect.quote.encode()) % 2:
+        return None
+    start = sum(len(line.encode()) for line in itertools.islice(_lines(content), first.line - 1))
+    names = [str(position) for position in range(len(first.fields))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(pa.py_buffer(content)[start:]),
+            arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20),
+            arrow_csv.ParseOptions(dialect.sep, dialect.quote or False, newlines_in_values=is_quoted),
+            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING)),
+        )
+    except pa.ArrowInvalid:
+        return None
+    return list(table.columns)
+
+
+def _checked_rows(records: Iterator[_Record], least: int, most: int | None) -> Iterator[list[str]]:
+    for line, fields in records:
+        if len(fields) < least:
+            raise InputError(
+                f"Line {line} has {len(fields)} of the {least} fields. Set `fill` to leave the rest blank."
+            )
+        if most and len(fields) > most and (extra := "".join(fields[most:]).strip()):
+            raise InputError(
+                f"Line {line} has {len(fields)} fields for {most} columns: {extra[:40]!r} is left over. "
+                "Put values that hold the separator in quotes, or name the right `sep`, or give the "
+                "number of lines above the header as `skip`."
+            )
+        yield fields[:most] if most and len(fields) > most else fields

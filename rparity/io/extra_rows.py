@@ -1,0 +1,116 @@
+"""Refuse the rows that people add to a table and that are not observations: units and totals."""
+
+import re
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from rparity.arrays import Floats
+from rparity.errors import InputError
+from rparity.io.cells import Strings
+from rparity.io.columns import Spelling, convert, is_text
+
+_TOTAL = (
+    r"(?i)^\s*((\w+ )?(sub-?)?totals?|sum|summe|gesamt|insgesamt|totale|totaal|totaux|suma|somme"
+    r"|합\s*계|총\s*계|총합계?|소\s*계|合計|合计|总计|итого)\s*[:.]?\s*$"
+)
+_MEAN = re.compile(r"(?i)\s*(mean|average|avg|mittelwert|moyenne|평균)\s*[:.]?\s*")
+_LAST_ROWS = 3  # Totals may be followed by means, or by a note.
+
+
+def refuse_extra_rows(
+    names: list[str],
+    columns: list[Strings],
+    converted: list[Any],
+    undeclared: list[int],
+    spelling: Spelling,
+    ends_as_asked: bool,
+) -> None:
+    """Check the columns at the positions `undeclared`, given as text and as converted."""
+    count = len(columns[0])
+    if count < 3:
+        return
+    texts = [(names[j], columns[j]) for j in undeclared if is_text(converted[j])]
+    numbers = [(names[j], _floats(converted[j])) for j in undeclared if converted[j].dtype.kind in "if"]
+    if all(np.isnan(values[0]) for _, values in numbers):
+        _refuse_units(texts, spelling, is_blank_elsewhere=len(texts) < len(undeclared))
+    if not ends_as_asked:
+        _refuse_labelled_totals(texts, numbers, count)
+        for row in range(max(count - _LAST_ROWS, 4), count):
+            _refuse_sums(row, texts, numbers)
+
+
+def _floats(values: Any) -> Floats:
+    return values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)  # type: ignore[no-any-return]
+
+
+def _refuse(rows: list[int], what: str, evidence: str) -> NoReturn:
+    listed = ", ".join(str(row + 1) for row in rows[:50])
+    raise InputError(
+        f"Row {rows[-1] + 1} looks like {what}, not like an observation: {evidence}. "
+        f"Leave it out with `drop_rows=[{listed}]`, or keep every row with `drop_rows=[]`."
+    )
+
+
+def _refuse_units(texts: list[tuple[str, Strings]], spelling: Spelling, is_blank_elsewhere: bool) -> None:
+    units, blank_count = [], int(is_blank_elsewhere)
+    for name, column in texts:
+        first = column[0].as_py().strip()
+        blank_count += not first
+        if first and first not in spelling.na_strings and _is_numeric(column[1:50], spelling):
+            if not _is_numeric(column[:1], spelling):
+                units.append(f"`{name}` has {first!r} above its numbers")
+    if units and len(units) + blank_count > 1:
+        _refuse([0], "units or a second header", units[0])
+
+
+def _is_numeric(column: Strings, spelling: Spelling) -> bool:
+    # The words above the numbers may have hidden which decimal mark the file has.
+    marks = (spelling._replace(dec=mark) for mark in ".,")
+    return any(convert(column, each, "").dtype.kind in "if" for each in marks)
+
+
+def _refuse_labelled_totals(
+    texts: list[tuple[str, Strings]], numbers: list[tuple[str, Floats]], count: int
+) -> None:
+    start = max(count - _LAST_ROWS, 1)
+    for name, column in texts:
+        for row, label in [(0, column[0].as_py()), *enumerate(column[start:].to_pylist(), start)]:
+            if re.match(_TOTAL, label):
+                rows = np.flatnonzero(np.array(pc.match_substring_regex(column, _TOTAL))).tolist()
+                # A label that recurs is a category, such as men, women and total in each year.
+                if pc.sum(pc.equal(column, label)).as_py() == 1 or re.search("(?i)sub|소", label):
+                    _refuse(sorted({*rows, row}), "totals", f"`{name}` has {label!r}")
+            elif row >= start and _MEAN.fullmatch(label):
+                means = (pd.Series(values[:row]).mean() for _, values in numbers)
+                found = np.isclose([values[row] for _, values in numbers], list(means), rtol=0.01)
+                if found.any() and pc.sum(pc.equal(column, label)).as_py() == 1:
+                    _refuse([row], "means", f"`{name}` has {label!r}")
+
+
+def _refuse_sums(row: int, texts: list[tuple[str, Strings]], numbers: list[tuple[str, Floats]]) -> None:
+    sums = [(name, values[row]) for name, values in numbers if _is_sum_of_those_above(values, row)]
+    if not sums:
+        return
+    lacks_label = any(not column[row].as_py().strip() for _, column in texts)
+    lacks_number = any(np.isnan(values[row]) for _, values in numbers)
+    # One short column can add up by chance: 1, 1, 2, 4, 8.
+    is_unlikely = row >= 8 and abs(sums[0][1]) >= 100
+    if len(sums) > 1 or lacks_label or lacks_number or is_unlikely:
+        _refuse([row], "totals", f"`{sums[0][0]}` has {sums[0][1]:.15g}, the sum of the rows above")
+
+
+def _is_sum_of_those_above(values: Floats, row: int) -> bool:
+    total = float(values[row])
+    # Nearly every column is cleared by its first few values.
+    if not abs(total) > abs(sum(value for value in values[: min(row, 50)].tolist() if value == value)) / 2:
+        return False
+    above = values[:row][np.isfinite(values[:row])]
+    if np.count_nonzero(above) < 3 or abs(total) == np.inf:
+        return False
+    # Small whole numbers of both signs often add up to one of themselves.
+    is_telling = above.min() >= 0 or above.max() <= 0 or not total.is_integer() or abs(total) >= 1000
+    with np.errstate(over="ignore", invalid="ignore"):
+        return bool(is_telling and abs(above.sum() - total) <= 1e-7 * abs(total))

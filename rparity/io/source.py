@@ -1,0 +1,78 @@
+"""From a path or an open file to bytes, and from bytes to text."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+import pyarrow as pa
+
+from rparity.errors import ArgumentError, InputError, did_you_mean
+
+Source: TypeAlias = str | os.PathLike[str] | IO[Any]
+
+# With more candidates than these, a short Western file is often taken for Cyrillic or Chinese.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp949")
+_R_ENCODINGS = {"UTF-8-BOM": "utf-8-sig", "UCS-2LE": "utf-16-le", "UCS-2BE": "utf-16-be"}
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".zst": "zstd"}
+
+
+def content_of(file: Source) -> Any:
+    """All that a file holds: bytes, or text if it was opened as text."""
+    read: Callable[[], Any] | None = getattr(file, "read", None)
+    if read is None and not isinstance(file, str | os.PathLike):
+        raise ArgumentError(f"The file must be a path or an open file, not a {type(file).__name__}.")
+    try:
+        return read() if read else _read_path(Path(os.path.expanduser(str(file))))
+    except (OSError, ValueError) as error:
+        raise InputError(_why_unreadable(str(getattr(file, "name", file) if read else file), error)) from None
+
+
+def _read_path(path: Path) -> bytes:
+    content, compression = path.read_bytes(), COMPRESSIONS.get(path.suffix.lower())
+    return bytes(pa.input_stream(pa.py_buffer(content), compression).read()) if compression else content
+
+
+def _why_unreadable(name: str, error: Exception) -> str:
+    if "\n" in name:
+        return "This looks like the data, not the name of a file. Pass it as `text`."
+    if "://" in name:
+        return f"`{name}` is a URL. Download the file first, and give its path."
+    if isinstance(error, FileNotFoundError):
+        folder = Path(name).parent
+        neighbours = os.listdir(folder) if os.access(folder, os.R_OK) else []
+        return f"There is no file `{name}`.{did_you_mean(Path(name).name, neighbours)}"
+    return f"`{name}` cannot be read: {getattr(error, 'strerror', None) or error}."
+
+
+def text_of(file: Source, encoding: str | None) -> str:
+    """A file's text, in the encoding that is given or else detected."""
+    content = content_of(file)
+    if isinstance(content, str):
+        return content
+    if not encoding:
+        import chardet
+
+        found = chardet.detect(
+            content, include_encodings=_ENCODINGS, max_bytes=len(content) + 1, prefer_superset=True
+        )
+        if not (encoding := found["encoding"]):
+            raise InputError(
+                f"The file does not look like text, but like {found['mime_type']}. "
+                "If it is text with control characters, name its encoding as `fileEncoding`."
+            )
+    try:
+        return str(content, python_encoding(encoding))
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"Line {line} is not valid {encoding}. Name the right `fileEncoding`.") from None
+
+
+def python_encoding(name: str) -> str:
+    """Python's name for an encoding that R or Python knows."""
+    known = _R_ENCODINGS.get(str(name).upper(), str(name))
+    try:
+        "".encode(known)
+    except (LookupError, ValueError):
+        raise InputError(f"`fileEncoding` names no known encoding: {name!r}.") from None
+    return known

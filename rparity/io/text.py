@@ -1,0 +1,133 @@
+"""R's readers of delimited text."""
+
+import unicodedata
+from typing import Any
+
+import pandas as pd
+
+from rparity.arguments import r_function, whole_number
+from rparity.errors import ArgumentError
+from rparity.io.delimited import split_cells
+from rparity.io.dialect import find_dialect
+from rparity.io.source import Source, text_of
+from rparity.io.table import build_frame, spelling_of
+
+
+@r_function
+def read_table(
+    file: Source | None = None,
+    header: bool | None = None,
+    sep: str | None = "",
+    quote: str = "\"'",
+    dec: str | None = None,
+    *,
+    row_names: Any = None,
+    col_names: Any = None,
+    as_is: Any = None,
+    tryLogical: bool = True,
+    na_strings: Any = "NA",
+    colClasses: Any = None,
+    nrows: int = -1,
+    skip: int | None = None,
+    check_names: bool = True,
+    fill: bool = False,
+    strip_white: bool = True,
+    comment_char: str = "#",
+    stringsAsFactors: bool = False,
+    fileEncoding: str | None = None,
+    encoding: str | None = None,
+    text: Any = None,
+    thousands: str | None = None,
+    date_format: str | None = None,
+    drop_rows: Any = None,
+) -> pd.DataFrame:
+    r"""Read a table whose fields are separated by white space, or by `sep`.
+
+    R: `utils::read.table`. Not supported: `numerals`, `blank.lines.skip`, `allowEscapes`, `flush`, `skipNul`.
+    `dec`, `skip` and `fileEncoding` are found from the file unless they are given, and so is `sep=None`.
+    `row_names=False` is R's `NULL`. `thousands`, `date_format` and `drop_rows` are ours.
+
+    >>> r.read_table(text="x y\n1 2.5\n2 NA", header=True)
+       x    y
+    1  1  2.5
+    2  2  NaN
+    """
+    content = _content(file, text, fileEncoding or (None if encoding == "unknown" else encoding))
+    skip = None if skip is None else whole_number(skip, "skip")
+    limit = whole_number(nrows, "nrows", -float("inf"))
+    spelling = spelling_of(
+        na_strings, dec, thousands, date_format=date_format, strip_white=strip_white, try_logical=tryLogical
+    )
+    content, dialect = find_dialect(content, sep, quote or "", comment_char or "", skip or 0)
+    return build_frame(
+        split_cells(content, dialect, header, skip, fill, None if limit < 0 else limit),
+        spelling,
+        find_dec=dec is None,
+        sep=dialect.sep,
+        col_names=col_names,
+        check_names=check_names,
+        classes=colClasses,
+        as_is=not stringsAsFactors if as_is is None else as_is,
+        row_names=row_names,
+        drop_rows=drop_rows,
+        ends_as_asked=limit >= 0,
+    )
+
+
+def _content(file: Source | None, text: Any, encoding: str | None) -> str:
+    if (file is None) == (text is None):
+        raise ArgumentError("Give either `file` or `text`.")
+    if file is not None:
+        text = text_of(file, encoding)
+    elif isinstance(text, list | tuple):
+        text = "\n".join(map(str, text))
+    elif not isinstance(text, str):
+        raise ArgumentError(f"`text` must be a string or a list of lines, not a {type(text).__name__}.")
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+
+
+@r_function
+def read_csv(
+    file: Source | None = None,
+    header: bool = True,
+    sep: str | None = None,
+    quote: str = '"',
+    dec: str | None = None,
+    fill: bool = True,
+    comment_char: str = "",
+    **others: Any,
+) -> pd.DataFrame:
+    r"""Read a CSV file, with commas, semicolons, tabs or bars between its fields.
+
+    R: `utils::read.csv`. It also takes the arguments of `read_table`.
+
+    >>> r.read_csv(text="coating;weeks outside\nNone;1,5\nWax;2")
+      coating  weeks.outside
+    1    None            1.5
+    2     Wax            2.0
+    """
+    return read_table(file, header, sep, quote, dec, fill=fill, comment_char=comment_char, **others)
+
+
+@r_function
+def read_csv2(file: Source | None = None, header: bool = True, **others: Any) -> pd.DataFrame:
+    r"""Read a file with semicolons and decimal commas.
+
+    R: `utils::read.csv2`. It also takes the arguments of `read_csv`.
+
+    >>> r.read_csv2(text="x;y\n1,234;2")["x"].tolist()
+    [1.234]
+    """
+    return read_csv(file, header, **{"sep": ";", "dec": ",", **others})
+
+
+@r_function
+def read_delim(file: Source | None = None, header: bool = True, **others: Any) -> pd.DataFrame:
+    r"""Read a file with tabs between its fields.
+
+    R: `utils::read.delim`. It also takes the arguments of `read_csv`.
+
+    >>> r.read_delim(text="x\ty\na, b\t2")["x"].tolist()
+    ['a, b']
+    """
+    return read_csv(file, header, **{"sep": "\t", **others})

@@ -35,7 +35,7 @@ def header_position(head: Sequence[Row]) -> int:
     if not head:
         return 0
     # The corner above a column of row names is left blank.
-    counts = [filled_count(row) + (not row[0].strip() and index == 0) for index, row in enumerate(head[:1])]
+    counts = [filled_count(head[0]) + (not head[0][0].strip())]
     if counts[0] >= max(map(len, head)):
         return 0
     counts += map(filled_count, head[1:])

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from rparity.base.vectors import as_vector, to_factor
 from rparity.errors import InputError
-from rparity.io.cells import EMPTY, STRING, Strings
+from rparity.io.cells import STRING, Strings
 
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
 
@@ -40,9 +40,9 @@ def convert(column: Strings, spelling: Spelling, name: str, kind: str | None = N
     if kind is None:
         if (found := _first_fit(values, spelling)) is not None:
             return found
-    elif kind not in ("character", "factor"):
+    elif kind not in ("character", "factor", "NULL"):
         return _as_declared(values, spelling, name, kind)
-    text = pd.array(_with_nulls(trimmed if spelling.strip_white else column, spelling.na_strings), _TEXT)
+    text: Any = pd.array(_with_nulls(trimmed if spelling.strip_white else column, spelling.na_strings), _TEXT)
     return as_factor(text) if kind == "factor" else text
 
 
@@ -55,16 +55,19 @@ def _with_nulls(column: Strings, missing: tuple[str, ...]) -> Strings:
     return pc.if_else(is_missing, _NULL, column) if pc.any(is_missing).as_py() else column
 
 
+def _writable(values: Any) -> Any:
+    return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
+
+
 def _first_fit(values: Strings, spelling: Spelling) -> Any:
     # Arrow is slow to refuse a whole column, so the first values say what is worth trying.
     head = (values.drop_null() if values[:20].null_count else values)[:20].to_pylist()
     if not head or (spelling.try_logical and set(head) <= {*_TRUE, *_FALSE}):
         return _logicals(values, _TRUE, _FALSE)
+    tries_dates = spelling.date_format or (spelling.try_dates and all(map(_ISO_DATE.fullmatch, head)))
     found = None
-    if spelling.date_format or (spelling.try_dates and all(map(_ISO_DATE.fullmatch, head))):
-        found = (
-            _all_or_none(_dates(values, spelling.date_format), values) if _is_date(head, spelling) else None
-        )
+    if tries_dates and _dates(pa.array(head, STRING), spelling.date_format) is not None:
+        found = _dates(values, spelling.date_format)
     if found is None and all(map(_NUMBER_START.match, head)):
         plain = _plain_numbers(values, spelling)
         found = _integers(plain) if _integers(plain[:20]) is not None else None
@@ -72,16 +75,11 @@ def _first_fit(values: Strings, spelling: Spelling) -> Any:
     return found
 
 
-def _is_date(head: list[str], spelling: Spelling) -> bool:
-    return not pd.isna(_dates(pa.array(head, STRING), spelling.date_format)).any()
-
-
-def _all_or_none(converted: Any, values: Strings) -> Any:
-    return converted if pd.isna(converted).sum() == values.null_count else None
+# Each of these gives `None` unless every value fits.
 
 
 def _logicals(values: Strings, true: list[str], false: list[str]) -> Any:
-    is_true, is_false = (np.array(pc.is_in(values, pa.array(words, STRING))) for words in (true, false))
+    is_true, is_false = (_writable(pc.is_in(values, pa.array(words, STRING))) for words in (true, false))
     missing = ~(is_true | is_false)
     if missing.sum() > values.null_count:
         return None
@@ -112,26 +110,26 @@ def _integers(plain: Strings) -> Any:
     numbers = _cast(plain, pa.int64())
     if numbers is None:
         return None
-    whole = np.array(numbers.fill_null(0) if numbers.null_count else numbers)
+    whole = _writable(numbers.fill_null(0) if numbers.null_count else numbers)
     if len(whole) and not -_LARGEST_INTEGER <= whole.min() <= whole.max() <= _LARGEST_INTEGER:
         return None
-    return pd.arrays.IntegerArray(whole, np.array(numbers.is_null())) if numbers.null_count else whole
+    return pd.arrays.IntegerArray(whole, _writable(numbers.is_null())) if numbers.null_count else whole
 
 
 def _doubles(plain: Strings) -> Any:
     numbers = _cast(plain, pa.float64())
-    return None if numbers is None else np.require(numbers, requirements="W")
+    return None if numbers is None else _writable(numbers)
 
 
 def _dates(values: Strings, date_format: str | None) -> Any:
-    """Dates, with `NaT` for what is not one. Times with an offset are put in UTC."""
+    """Times with an offset are put in UTC."""
     try:
         moments = pd.to_datetime(
             pd.array(values, _TEXT), format=date_format or "ISO8601", errors="coerce", utc=True
         )
     except (ValueError, re.error) as error:
         raise InputError(f"`date_format` cannot be used: {error}.") from None
-    return moments.tz_convert(None).to_numpy(copy=True)
+    return moments.tz_convert(None).to_numpy(copy=True) if moments.isna().sum() == values.null_count else None
 
 
 def _as_declared(values: Strings, spelling: Spelling, name: str, kind: str) -> Any:
@@ -139,7 +137,7 @@ def _as_declared(values: Strings, spelling: Spelling, name: str, kind: str) -> A
         if kind == "logical":
             return _logicals(part, [*_TRUE, "true", "True"], [*_FALSE, "false", "False"])
         if kind in ("Date", "POSIXct"):
-            moments = _all_or_none(_dates(part, spelling.date_format), part)
+            moments = _dates(part, spelling.date_format)
             is_days = kind == "Date" and moments is not None
             return moments.astype("datetime64[D]").astype("datetime64[s]") if is_days else moments
         return (_integers if kind == "integer" else _doubles)(_plain_numbers(part, spelling))
@@ -159,35 +157,3 @@ def _as_declared(values: Strings, spelling: Spelling, name: str, kind: str) -> A
 
 def is_text(column: Any) -> bool:
     return isinstance(column.dtype, pd.StringDtype)
-
-
-def has_decimal_commas(columns: list[Strings], converted: list[Any], sep: str | None) -> bool:
-    """Whether a file's decimal mark is a comma, given its columns as they convert with a point.
-
-    1,234 and 1.234 could be either a fraction or a thousand, so they decide nothing, except that a
-    file with semicolons is expected to have decimal commas.
-    """
-
-    def shows(column: Strings, pattern: str) -> bool:
-        return bool(pc.any(pc.match_substring_regex(column, pattern)).as_py())
-
-    def has_fractions(column: Strings, mark: str) -> bool:
-        return shows(column, rf"[{mark}](\d\d?|\d{{4,}})(\D|$)|(^|\D)(0|\d{{4,}})[{mark}]\d")
-
-    pairs = list(zip(columns, converted, strict=True))
-    doubles = [column for column, values in pairs if values.dtype == np.float64]
-    texts = (column for column, values in pairs if is_text(values) and _is_numeric_looking(column))
-    commas = [column for column in texts if shows(column, r"\d,\d")]
-    if sep == ";":
-        # A spreadsheet shows 512 and 1.234 in one column when the point groups thousands.
-        mixed = (c for c in doubles if shows(c[:1000], r"^\s*-?\d{2,3}\s*$") and shows(c[:1000], r"\d\.\d"))
-        suggested = bool(commas) or any(not has_fractions(column, ".") for column in mixed)
-    else:
-        suggested = any(has_fractions(column, ",") for column in commas)
-    return suggested and not any(has_fractions(column, ".") for column in doubles)
-
-
-def _is_numeric_looking(column: Strings) -> bool:
-    head = pc.filter(column[:50], pc.not_equal(column[:50], EMPTY)).to_pylist()
-    numbers = sum(bool(re.fullmatch(r"\s*[-+]?[\d.\s]*,?\d+([eE][-+]?\d+)?\s*|NA", cell)) for cell in head)
-    return 2 * numbers >= len(head)

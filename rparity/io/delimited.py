@@ -118,7 +118,9 @@ def _regular_columns(content: bytes, dialect: Dialect, first: _Record) -> list[S
         table = arrow_csv.read_csv(
             pa.BufferReader(pa.py_buffer(content)[start:]),
             arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20),
-            arrow_csv.ParseOptions(dialect.sep, dialect.quote or False, newlines_in_values=is_quoted),
+            arrow_csv.ParseOptions(
+                delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=is_quoted
+            ),
             arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING)),
         )
     except pa.ArrowInvalid:

@@ -32,7 +32,7 @@ def find_dialect(text: str, sep: str | None, quotes: str, comment: str, skip: in
         return _single_spaced(text, quotes), Dialect(" ", '"' if quotes else "")
     lines = _sample(text, skip)
     sample = "\n".join(lines)
-    sep = sep or _likeliest_separator(sample)
+    sep = sep or _likeliest_separator(lines)
     opening = (mark for mark in quotes if f"{sep}{mark}" in sample or f"\n{mark}" in sample)
     quote = next(opening, quotes[:1])
     spaced = bool(quote and re.search(f"{re.escape(sep)} +{re.escape(quote)}[^{re.escape(sep)}\n]", sample))
@@ -50,13 +50,14 @@ def _sample(text: str, skip: int) -> list[str]:
     return lines
 
 
-def _likeliest_separator(sample: str) -> str:
-    candidates = [sep for sep in _SEPARATORS if sep in sample]
+def _likeliest_separator(lines: list[str]) -> str:
+    # A mark in one line of many belongs to a title or to a value.
+    candidates = [sep for sep in _SEPARATORS if sum(sep in line for line in lines) >= min(len(lines), 2) > 0]
     if candidates in ([], [","]):
         return ","
     import clevercsv
 
-    found = clevercsv.Detector().detect(sample, delimiters=candidates)
+    found = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
     return (found and found.delimiter) or ","
 
 
@@ -74,8 +75,8 @@ def _quoted(mark: str) -> str:
 def _single_spaced(text: str, quotes: str) -> str:
     """Fields between runs of white space, as fields between single spaces with a CSV file's quotes."""
     field = re.compile("".join(rf"({_quoted(mark)})(?![^ \t])|" for mark in quotes) + r"[^ \t]+")
-    # With none of these, a line is already right.
-    irregular = re.compile(r"  |[\t\\%s]" % re.escape(quotes.replace('"', "") + '"' * ('"' not in quotes)))
+    other_quotes = "".join(set(quotes) ^ {'"'})
+    irregular = re.compile(rf"  |[\t\\{re.escape(other_quotes)}]")
 
     def requoted(match: re.Match[str]) -> str:
         if not quotes:

@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 _SAMPLE = 2000
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"(?:\d\d?[-/.] ?\d\d?[-/.] ?(?:\d\d){{1,2}}|\d{{4}}[/.] ?\d\d?[/.] ?\d\d?\.?|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}"
-    rf"|{_MONTH} \d\d?,? \d{{4}})(?:[ T].*)?",
+    r"(?:\d\d?[-/.] ?\d\d?[-/.] ?(?:\d\d){1,2}|\d{4}[/.] ?\d\d?[/.] ?\d\d?\.?"
+    rf"|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})(?:[ T].*)?",
     re.IGNORECASE,
 )
 # A number with grouping, a currency, brackets, a sign behind it, or a unit.

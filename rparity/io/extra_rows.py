@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from rparity.arrays import Floats
+from rparity.base.vectors import as_floats
 from rparity.errors import InputError
 from rparity.io.cells import Strings
 from rparity.io.columns import Spelling, convert, is_text
@@ -33,17 +34,14 @@ def refuse_extra_rows(
     if count < 3:
         return
     texts = [(names[j], columns[j]) for j in undeclared if is_text(converted[j])]
-    numbers = [(names[j], _floats(converted[j])) for j in undeclared if converted[j].dtype.kind in "if"]
-    if all(np.isnan(values[0]) for _, values in numbers):
-        _refuse_units(texts, spelling, is_blank_elsewhere=len(texts) < len(undeclared))
+    numbers = [(names[j], as_floats(converted[j])) for j in undeclared if converted[j].dtype.kind in "if"]
+    typed = [converted[j] for j in undeclared if not is_text(converted[j])]
+    if all(pd.isna(values[0]) for values in typed):
+        _refuse_units(texts, spelling, len(typed))
     if not ends_as_asked:
         _refuse_labelled_totals(texts, numbers, count)
         for row in range(max(count - _LAST_ROWS, 4), count):
             _refuse_sums(row, texts, numbers)
-
-
-def _floats(values: Any) -> Floats:
-    return values if isinstance(values, np.ndarray) else values.to_numpy(np.float64, na_value=np.nan)  # type: ignore[no-any-return]
 
 
 def _refuse(rows: list[int], what: str, evidence: str) -> NoReturn:
@@ -54,14 +52,15 @@ def _refuse(rows: list[int], what: str, evidence: str) -> NoReturn:
     )
 
 
-def _refuse_units(texts: list[tuple[str, Strings]], spelling: Spelling, is_blank_elsewhere: bool) -> None:
-    units, blank_count = [], int(is_blank_elsewhere)
+def _refuse_units(texts: list[tuple[str, Strings]], spelling: Spelling, blank_count: int) -> None:
+    """A first row with no number in it. One word among filled cells is a stray, for the model to refuse."""
+    units = []
     for name, column in texts:
         first = column[0].as_py().strip()
         blank_count += not first
-        if first and first not in spelling.na_strings and _is_numeric(column[1:50], spelling):
-            if not _is_numeric(column[:1], spelling):
-                units.append(f"`{name}` has {first!r} above its numbers")
+        is_word = first not in ("", *spelling.na_strings) and not _is_numeric(column[:1], spelling)
+        if is_word and _is_numeric(column[1:50], spelling):
+            units.append(f"`{name}` has {first!r} above its numbers")
     if units and len(units) + blank_count > 1:
         _refuse([0], "units or a second header", units[0])
 

@@ -70,9 +70,9 @@ def _value(value: Any) -> Any:
         ]
         if len(axes) == 1:
             return pd.Series(_value(value.values), axes[0])
-        return pd.DataFrame(value.values, *axes) if len(axes) == 2 else value
+        return pd.DataFrame(value.values, axes[0], axes[1]) if len(axes) == 2 else value
     if isinstance(value, np.ma.MaskedArray):
-        return value.astype(np.float64).filled(np.nan) if value.ndim > 1 else _with_missing(value)
+        return _numbers(value) if value.ndim > 1 else _with_missing(value)
     if isinstance(value, np.ndarray) and value.dtype.kind in "ifU":
         # R's NA is a signalling NaN, which makes NumPy warn in every sum.
         is_double = value.dtype.kind == "f"
@@ -135,7 +135,7 @@ def _columns(name: str, value: Any) -> list[tuple[str, Any]]:
         is_single = table.shape[1] == 1  # Such as the result of scale().
         parts = ((name if is_single else f"{name}.{label}", column) for label, column in table.items())
         return [part for own, column in parts for part in _columns(own, column)]
-    column = value.values.copy() if isinstance(value, pd.Series) else value
+    column: Any = value.values.copy() if isinstance(value, pd.Series) else value
     return [(name, pd.array(column, dtype="str") if column.dtype == object else column)]
 
 
@@ -145,7 +145,8 @@ def _rows(labels: Any) -> "pd.Index[Any]":
     with contextlib.suppress(ValueError, OverflowError):
         numbers = labels.astype(np.int64)
         if (numbers.astype(labels.dtype) == labels).all():
-            return pd.Index(numbers)
+            rows: pd.Index[Any] = pd.Index(numbers)
+            return rows
     return name_index(labels.tolist())
 
 

@@ -1,11 +1,13 @@
 """From cells of text to a frame: names, types and row labels, as R's `read.table` gives them."""
 
+import itertools
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from rparity.arguments import match_arg, whole_number
 from rparity.base.frames import row_numbers
@@ -16,6 +18,7 @@ from rparity.errors import InputError, NotFoundError, did_you_mean, warn
 from rparity.io import columns as types
 from rparity.io.cells import Cells, Strings, all_blank
 from rparity.io.columns import Spelling
+from rparity.io.decimals import decimal_mark
 from rparity.io.doubts import mistyped_label
 from rparity.io.extra_rows import refuse_extra_rows
 
@@ -55,50 +58,59 @@ def build_frame(
     if drop_rows is not None:
         columns = _without_rows(columns, drop_rows)
     kinds = _classes(classes, names, typed)
-
-    def converted_with(spelling: Spelling) -> list[Any]:
-        def one(column: Strings, name: str, kind: str | None) -> Any:
-            return types.convert(column, spelling, name, "character" if kind == "NULL" else kind)
-
-        if len(columns[0]) < _ROWS_WORTH_THREADS:
-            return list(map(one, columns, names, kinds))
-        with ThreadPoolExecutor() as pool:
-            return list(pool.map(one, columns, names, kinds))
-
-    if find_dec and spelling.dec == "." and spelling.thousands != ",":
-        declared, kinds = kinds, [None if kind in ("numeric", "double") else kind for kind in kinds]
-        values = converted_with(spelling)
-        free = [position for position, kind in enumerate(kinds) if kind is None]
-        commas = types.has_decimal_commas([columns[j] for j in free], [values[j] for j in free], sep)
-        if commas or declared != kinds:
-            spelling, kinds = spelling._replace(dec="," if commas else "."), declared
-            values = converted_with(spelling)
-    else:
-        values = converted_with(spelling)
-
-    rows = row_numbers(len(columns[0]))
-    free = [position for position, kind in enumerate(kinds) if kind is None]
+    values, spelling = _converted(columns, names, kinds, spelling, find_dec, sep)
+    undeclared = [position for position, kind in enumerate(kinds) if kind is None]
     if drop_rows is None:
-        refuse_extra_rows(names, columns, values, free, spelling, ends_as_asked)
-    kept = [position for position, kind in enumerate(kinds) if kind != "NULL"]
-    if cells.starts_with_row_names and row_names is None:
-        row_names = 1
-    if isinstance(row_names, str | int) and row_names is not False:
-        source = _position(row_names, names, "row_names")
-        rows, kept = _row_labels(values[source]), [position for position in kept if position != source]
-    elif row_names is not None and row_names is not False:
-        rows = _row_labels(row_names, len(rows))
+        refuse_extra_rows(names, columns, values, undeclared, spelling, ends_as_asked)
+
+    rows: pd.Index[Any] = row_numbers(len(columns[0]))
+    left_out = {position for position, kind in enumerate(kinds) if kind == "NULL"}
     if cells.starts_with_row_names and row_names is not False:
-        kept = [position for position in kept if position]
+        left_out.add(0)
+        row_names = 1 if row_names is None else row_names
+    if row_names is not None and row_names is not False:
+        if isinstance(row_names, str | int):
+            left_out.add(source := _position(row_names, names, "row_names"))
+            row_names = values[source]
+        rows = _row_labels(row_names, len(rows))
 
     stays_text = _stays_text(as_is, names)
-    for position in kept:
-        if kinds[position] is None and types.is_text(values[position]):
+    for position in undeclared:
+        if position not in left_out and types.is_text(values[position]):
             if doubt := mistyped_label(names[position], values[position], rows):
                 warn(doubt)
             if not stays_text(position):
                 values[position] = types.as_factor(values[position])
+    kept = [position for position in range(len(names)) if position not in left_out]
     return frame_of([names[position] for position in kept], [values[position] for position in kept], rows)
+
+
+def _converted(
+    columns: list[Strings],
+    names: list[str],
+    kinds: list[str | None],
+    spelling: Spelling,
+    find_dec: bool,
+    sep: str | None,
+) -> tuple[list[Any], Spelling]:
+    """Every column in its type, and the spelling with the decimal mark that was used."""
+
+    def convert_all(spelling: Spelling, kinds: list[str | None]) -> list[Any]:
+        jobs = (columns, itertools.repeat(spelling), names, kinds)
+        if len(columns[0]) < _ROWS_WORTH_THREADS:
+            return list(map(types.convert, *jobs))
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            return list(pool.map(types.convert, *jobs))
+
+    if not find_dec or spelling.thousands in (".", ","):
+        return convert_all(spelling, kinds), spelling
+    # A column declared numeric must not fail before it has had its say about the mark.
+    loose = [None if kind in ("numeric", "double") else kind for kind in kinds]
+    values = convert_all(spelling, loose)
+    voting = [position for position, kind in enumerate(loose) if kind is None]
+    dec = decimal_mark([columns[j] for j in voting], [values[j] for j in voting], sep)
+    spelling = spelling._replace(dec=dec)
+    return (values if dec == "." and loose == kinds else convert_all(spelling, kinds)), spelling
 
 
 def _listed(values: Any) -> list[Any]:
@@ -166,9 +178,9 @@ def _stays_text(as_is: Any, names: list[str]) -> Callable[[int], bool]:
     return {_position(column, names, "as_is") for column in listed}.__contains__
 
 
-def _row_labels(labels: Any, count: int | None = None) -> "pd.Index[Any]":
+def _row_labels(labels: Any, count: int) -> "pd.Index[Any]":
     rows: pd.Index[Any] = pd.Index(labels)
-    if count is not None and len(rows) != count:
+    if len(rows) != count:
         raise InputError(f"`row_names` has {len(rows)} labels for {count} rows.")
     if rows.hasnans or not rows.is_unique:
         position = int(np.argmax(rows.isna() | rows.duplicated()))

@@ -197,11 +197,16 @@ def _counted_factor(x: Any, name: str, exclude: Any, use_na: str | None) -> Fact
     factor = to_factor(as_vector(x, name))
     if exclude is np.nan and use_na in (None, "no"):
         return factor
-    excluded = [] if exclude is np.nan or exclude is None else to_labels(as_vector(exclude, "exclude")).tolist()
-    if None not in excluded and (factor.codes < 0).any():
+    excluded = (
+        [] if exclude is np.nan or exclude is None else to_labels(as_vector(exclude, "exclude")).tolist()
+    )
+    has_na = bool((factor.codes < 0).any())
+    if has_na and None not in excluded:
         factor = make_factor(factor, levels=list(dict.fromkeys([*factor.levels, NA_LEVEL])), exclude=None)
     levels = [level for level in factor.levels if level not in excluded]
-    return factor.with_levels([*levels, NA_LEVEL] if use_na == "always" and NA_LEVEL not in levels else levels)
+    if NA_LEVEL not in levels and (use_na == "always" or (use_na == "ifany" and has_na)):
+        levels.append(NA_LEVEL)
+    return factor.with_levels(levels)
 
 
 def _axes(margin: Any, x: Table) -> tuple[int, ...]:

@@ -24,7 +24,7 @@ def matrix_lines(
     if column_labels is None:
         column_labels = [f"[,{number}]" for number in range(1, len(columns) + 1)]
     stub = _stub(row_labels, len(columns[0]) if columns else 0, dimension_names)
-    stub_width, page_width = display_width(stub[0]), current_options().width
+    stub_width, page_width = display_width(stub[-1]), current_options().width
     blocks: list[list[list[str]]] = [[stub]]
     used = stub_width
     for label, cells in zip(escape_all(column_labels), columns, strict=True):
@@ -56,4 +56,9 @@ def _stub(labels: Sequence[str] | None, count: int, dimension_names: tuple[str, 
         return pad_all(["", *labels])
     title = escape(dimension_names[0])
     indent = " " * max(display_width(title) - widest(labels), 2)
-    return pad_all([title, *(indent + label for label in labels)])
+    width = len(indent) + widest(labels)
+    # R pads the title by its bytes, not by its display width.
+    return [
+        title + " " * (width - len(title.encode())),
+        *pad_all([indent + label for label in labels], width),
+    ]

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.arrays import Array
 from rparity.base.factors import NA_LEVEL
 from rparity.base.vectors import Factor, Text, Vector, as_vector, is_missing, kind_of, to_labels
 from rparity.layout.numbers import format_numbers
@@ -64,7 +63,7 @@ def value_cells(values: Any, digits: int | None, quoted: bool = False) -> Sequen
         return [f"{value:.0f}" if value == value else "NA" for value in vector.tolist()]
     if kind == "logical":
         return [{True: "TRUE", False: "FALSE", None: "NA"}[value] for value in vector.tolist()]
-    texts = moment_texts(values, vector, with_zone=quoted)
+    texts = moment_texts(values, with_zone=quoted)
     return [
         ("NA" if quoted else NA_LEVEL) if text is None else quote(text) if quoted else text for text in texts
     ]
@@ -77,11 +76,10 @@ def _level_cells(factor: Factor, quoted: bool) -> list[str]:
     return [texts[code] for code in factor.codes.tolist()]
 
 
-def moment_texts(values: Any, vector: Array, with_zone: bool = False) -> list[str | None]:
+def moment_texts(values: Any, with_zone: bool = False) -> list[str | None]:
     """Dates, or times by the clock of their own zone; `None` where missing."""
     zone = getattr(values.dtype, "tz", None)
-    if zone is not None:
-        vector = np.asarray(as_vector(values.tz_localize(None)))
+    vector = np.asarray(as_vector(values if zone is None else pd.DatetimeIndex(values).tz_localize(None)))
     is_date = kind_of(vector) == "date"
     texts = [
         text.replace("T", " ") for text in np.datetime_as_string(vector, "D" if is_date else "s").tolist()

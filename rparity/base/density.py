@@ -43,7 +43,7 @@ class Density(Result):
     bw: float
     n: int
     # The source of each argument that was given, or its value where there is no source.
-    arguments: Mapping[str, ast.expr]
+    arguments: Mapping[str, ast.expr | None]
 
 
 def _bandwidth(x: Floats, rule: str) -> float:
@@ -161,7 +161,7 @@ def density(
     size = max(512, 1 << (points - 1).bit_length())
     step = (high - low) / (size - 1)
     mass = _binned(values, shares, low, step, size) / (count if shares is None else 1)
-    on_grid = _smooth(mass, _kernel_heights(shape, np.arange(size) * step, width))
+    on_grid = _smooth(mass, _kernel_heights(shape, evenly_spaced(0.0, high - low, size), width))
     at = evenly_spaced(start, end, points)
     given = {"x": x, "bw": bw, "adjust": adjust, "kernel": kernel, "weights": weights}
     given |= {"subdensity": subdensity, "n": n, "from_": from_, "to": to, "cut": cut, "na_rm": na_rm}

@@ -23,7 +23,7 @@ class Ecdf(Result):
     x: Floats
     y: Floats
     n: int
-    arguments: Mapping[str, ast.expr]
+    arguments: Mapping[str, ast.expr | None]
 
     def __call__(self, v: Any) -> Any:
         """The share of the observations that are at most `v`."""

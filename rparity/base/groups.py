@@ -71,7 +71,8 @@ class Groups:
     """Rows divided into `count` cells by their `codes`, with -1 for a row that is in none."""
 
     def __init__(self, codes: Ints, count: int) -> None:
-        self._bins, self._order = np.add(codes, 1, dtype=np.intp), None
+        self._bins = np.add(codes, 1, dtype=np.intp)
+        self._order: Ints | None = None
         self._bin_sizes = np.bincount(self._bins, minlength=count + 1)
         self.sizes = self._bin_sizes[1:]
 
@@ -165,7 +166,7 @@ def _labelled_cells(values: Any, factors: Sequence[Factor], names: Sequence[str 
             values, pd.MultiIndex.from_product(axes[::-1]).reorder_levels(range(len(axes))[::-1])
         )
     matrix = np.asarray(values).reshape(len(axes[1]), len(axes[0])).T
-    return named_matrix(matrix, *axes) if matrix.dtype.kind in "fib" else pd.DataFrame(matrix, *axes)
+    return (named_matrix if matrix.dtype.kind in "fib" else pd.DataFrame)(matrix, axes[0], axes[1])
 
 
 @r_function

@@ -18,6 +18,7 @@ from rparity.base.labelled import MOST_CACHED_LABELS, name_index, named_vector
 from rparity.base.vectors import Factor, as_floats, as_vector, without_missing
 from rparity.errors import ArgumentError, InputError
 from rparity.layout.missing import NAN
+from rparity.layout.numbers import format_numbers
 
 _FUZZ = 4 * sys.float_info.epsilon
 # For the continuous types, the k-th smallest of n values is the quantile at (k - a) / (n + 1 - a - b).
@@ -52,10 +53,10 @@ def _position(count: int, p: float, kind: int) -> tuple[int, float]:
     if kind > 3:
         a, b = _PLOTTING_POSITIONS[kind]
         place = a + p * (count + 1 - a - b)
-        j = math.floor(place + _FUZZ)
-        return j, 0.0 if abs(place - j) < _FUZZ else place - j
+        j = math.floor(place * (1 + _FUZZ))
+        return j, 0.0 if place - j < _FUZZ else place - j
     place = count * p - (0.5 if kind == 3 else 0.0)
-    j = math.floor(place + _FUZZ)
+    j = math.floor(place * (1 + _FUZZ))
     if place > j:
         return j, 1.0
     return j, (0.0, 0.5, float(j % 2))[kind - 1]
@@ -109,6 +110,14 @@ def _percent_label(p: float, digits: int) -> str:
     return np.format_float_positional(100.0 * p, digits, unique=False, fractional=False, trim="-") + "%"
 
 
+def _percent_labels(probs: Sequence[float], digits: int) -> list[str]:
+    if len(probs) < 100:
+        return [_percent_label(p, digits) for p in probs]
+    # R gives this many labels one format.
+    percents = (text.strip() for text in format_numbers(100 * np.array(probs, dtype=float), digits, na=""))
+    return [text and f"{text}%" for text in percents]
+
+
 def _complete(values: Floats, na_rm: bool) -> Floats:
     present = without_missing(values)
     if len(present) < values.size and not na_rm:
@@ -149,7 +158,7 @@ def quantile(
     if not names:
         return values
     digits = whole_number(digits, "digits", 1, 22)
-    return named_vector(values, name_index([_percent_label(p, digits) for p in wanted]))
+    return named_vector(values, name_index(_percent_labels(wanted, digits)))
 
 
 @r_function

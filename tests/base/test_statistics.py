@@ -36,6 +36,17 @@ def test_the_nine_quantile_types(recorded):
         assert_same(ours, recorded["quantile"][name], name)
 
 
+def test_a_position_just_short_of_a_whole_number_counts_as_it(recorded):
+    x = np.sqrt(np.arange(1, 51))
+    ours = [r.quantile(x, [0.29, 0.57, 0.58], type=kind) for kind in range(1, 10)]
+    assert_same(np.transpose(ours), recorded["near_whole"])
+
+
+def test_a_hundred_quantiles_share_the_format_of_their_labels(recorded):
+    ours = [r.quantile(1, np.arange(1, n + 1) / 200).index[:2].tolist() for n in (99, 100)]
+    assert ours == recorded["many_labels"]
+
+
 def test_summaries_of_one_vector(recorded):
     for name, x in recorded["samples"].items():
         spreads = [r.var(x), r.sd(x), r.IQR(x), r.IQR(x, type=6)]

@@ -56,7 +56,7 @@ def render_frame_summary(summary: FrameSummary, digits: int | None = None) -> st
     rows = max(map(len, summary.columns))
     headings, columns = [], []
     for name, column in zip(summary.names, summary.columns, strict=True):
-        labels = pad_all(column.levels[0])
+        labels = pad_all(escape_all(column.levels[0]))
         entries = _entries(labels, column, summary.digits)
         # The name is centred on the colons.
         indent = (display_width(labels[0]) if labels else 0) - display_width(name) / 2
@@ -70,4 +70,4 @@ def _entries(labels: Sequence[str], column: VectorSummary, digits: int | None) -
         return []
     cells = _cells(column, digits, " days" if column.kind == "duration" else "")
     cells = pad_all(cells, right=column.kind == "factor")
-    return escape_all([f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)])
+    return [f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)]

@@ -29,7 +29,8 @@ def render_frame(frame: pd.DataFrame, digits: int | None = None) -> str:
     if rows * columns > MAX_PRINT:
         frame = frame.iloc[: max(MAX_PRINT // columns, 1), :MAX_PRINT]
     cells = [value_cells(column, digits) for column in column_arrays(frame)]
-    lines = matrix_lines(axis_labels(frame.index), axis_labels(frame.columns), cells)
+    titles = (str(frame.index.name), str(frame.columns.name)) if frame.index.name and frame.columns.name else None
+    lines = matrix_lines(axis_labels(frame.index), axis_labels(frame.columns), cells, dimension_names=titles)
     if frame.shape != (rows, columns):
         lines.append(omitted_line(rows=rows - len(frame), column=columns - len(cells)))
     return "\n".join(lines)

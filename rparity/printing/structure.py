@@ -31,6 +31,7 @@ _TYPE_NAMES = {
     "text": "chr",
     "duration": "'difftime' num",
 }
+_NEEDLESS_ZEROS = re.compile(r"(\.\d*[1-9])0+$|\.0+$|(\.\d+)e\+00$")
 _LONGEST_TEXT = 128
 _TRUNCATED = "| __truncated__"
 
@@ -182,7 +183,7 @@ def _first_cells(head: Any, kind: str, style: _Style, title: str) -> Sequence[st
     is_short = (sizes > 1e-10) & (sizes < 1e10)
     is_short = is_short.all() and (np.abs(sizes - signif(sizes, style.digits)) <= 9e-16 * sizes).all()
     texts = format_numbers(numbers if is_short else numbers[: style.count(1.25)], style.digits)
-    return [re.sub(r"(\.\d*[1-9])0+$|\.0+$|e\+00$", r"\1", text.strip()) for text in texts]
+    return [_NEEDLESS_ZEROS.sub(r"\1\2", text.strip()) for text in texts]
 
 
 def _moments_line(values: Any, kind: str, style: _Style) -> str:
@@ -196,8 +197,9 @@ def _moments_line(values: Any, kind: str, style: _Style) -> str:
 
 def _fitting(texts: Sequence[str | None], room: int) -> list[str]:
     """The first text in quotes, and as many more as there is room for."""
-    ends = itertools.accumulate(display_width("NA" if text is None else text) + 3 for text in texts)
-    return [_quoted(text) for text in texts[: max(sum(end < room for end in ends), 1)]]
+    cells = list(map(_quoted, texts))
+    ends = itertools.accumulate(display_width(cell) + 1 for cell in cells)
+    return cells[: max(sum(end < room for end in ends), 1)]
 
 
 def _quoted(text: str | None) -> str:

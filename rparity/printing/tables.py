@@ -3,6 +3,7 @@
 import numpy as np
 
 from rparity.arrays import Array
+from rparity.base.factors import NA_LEVEL
 from rparity.base.tables import Table
 from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, omitted_line, slice_lines
@@ -32,9 +33,10 @@ def render_table(table: Table, digits: int | None = None) -> str:
         lines = matrix_lines(table.levels[0][:rows], table.levels[1], columns, dimension_names=names)
         return [*lines, omitted_line(row=len(table) - rows)] if len(table) > rows else lines
 
-    return "\n".join(
-        lines_of(()) if table.ndim == 2 else slice_lines(table.shape, lines_of, table.levels, table.names)
-    )
+    if table.ndim == 2:
+        return "\n".join(lines_of(()))
+    levels = [["NA" if level == NA_LEVEL else level for level in axis] for axis in table.levels]
+    return "\n".join(slice_lines(table.shape, lines_of, levels, table.names))
 
 
 def _cells(values: Array, digits: int | None) -> Array:

@@ -1,30 +1,73 @@
-"""Rejection sampling on whole arrays, using up exactly the uniforms that one draw after another would.
+"""The parts from which a rejection method is written, so that it makes many draws side by side.
 
-Where an attempt starts depends on all those before it. So a method works out how many uniforms an attempt
-would take from every place in a block, and `attempt_starts` follows the chain from the first place.
+A `Method` is given places in the stream. It makes the draw that would start at each of them, and says where
+that draw would end. It uses nothing up: schedule.py picks the draws that really follow one another.
 """
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from rparity.arrays import Ints
+from rparity.arrays import Floats, Ints
+from rparity.distributions.piecewise import Real, everywhere, subset
+from rparity.distributions.stream import Stream, to_normals
+
+# The values, and the place after each. Both arrays are the caller's to overwrite.
+Draws: TypeAlias = tuple[Floats, Ints]
+# Called as `method(tape, at, *parameters)`.
+Method: TypeAlias = Callable[..., Draws]
 
 
-def attempt_starts(lengths: Ints) -> Ints:
-    """The chain 0, `lengths[0]`, ..., as far as it stays inside `lengths`."""
-    end = len(lengths)
-    jumps = [np.arange(end + 1)]
-    jumps[0][:end] += lengths
-    np.minimum(jumps[0], end, out=jumps[0])
-    # Python walks in strides of up to 16 attempts, and the places between are filled in afterwards.
-    for _ in range(min(end.bit_length() - 7, 4)):
-        jumps.append(jumps[-1].take(jumps[-1]))
-    stride, place, places = jumps.pop().data, 0, []
-    while place < end:
-        places.append(place)
-        place = stride[place]
-    starts = np.array(places)
-    for jump in reversed(jumps):
-        finer = starts.repeat(2)
-        finer[1::2] = jump.take(starts)
-        starts = finer
-    return starts[: starts.searchsorted(end)]
+class Tape:
+    """The uniforms ahead, by place. It is as long as its readers need."""
+
+    def __init__(self, stream: Stream, length: int) -> None:
+        self._stream, self._uniforms = stream, stream.peek(length + 64)
+
+    def uniform(self, at: Ints) -> Floats:
+        try:
+            return self._uniforms.take(at)
+        except IndexError:
+            self._uniforms = self._stream.peek(int(at.max()) + 64)
+            return self._uniforms.take(at)
+
+
+def normal(tape: Tape, at: Ints, *_: Real) -> Draws:
+    return to_normals(tape.uniform(at), tape.uniform(at + 1)), at + 2
+
+
+def constant(value: float) -> Method:
+    return lambda tape, at, *_: (np.full(len(at), value), at.copy())
+
+
+def carry_on(draws: Draws, where: Any, method: Method, tape: Tape, *parameters: Real) -> Draws:
+    """Replace some of the draws with those that `method` makes from where they ended."""
+    values, ends = draws
+    (places,) = where.nonzero()
+    if places.size:
+        values[places], ends[places] = method(tape, ends[places], *subset(parameters, places))
+    return draws
+
+
+def either(condition: Any, yes: Method, no: Method, tape: Tape, at: Ints, *parameters: Real) -> Draws:
+    """Draw by one method where the condition holds, and by another elsewhere."""
+    if type(condition) is not np.ndarray or everywhere(condition):
+        return (yes if everywhere(condition) else no)(tape, at, *parameters)
+    draws = carry_on((np.empty(len(at)), at.copy()), condition, yes, tape, *parameters)
+    return carry_on(draws, ~condition, no, tape, *parameters)
+
+
+def until_accepted(attempt: Method) -> Method:
+    """The method that repeats an attempt, which gives `nan` when it is rejected."""
+
+    def method(tape: Tape, at: Ints, *parameters: Real) -> Draws:
+        values, ends = attempt(tape, at, *parameters)
+        (again,) = np.isnan(values).nonzero()
+        while again.size:
+            retried, ends[again] = attempt(tape, ends[again], *subset(parameters, again))
+            values[again] = retried
+            again = again[np.isnan(retried)]
+        return values, ends
+
+    return method

@@ -1,30 +1,19 @@
-"""R's `d`, `p`, `q` and `r` functions."""
+"""R's `d`, `p`, `q` and `r` functions, gathered from their families."""
 
-from typing import Any
+from rparity.distributions.families.beta import dbeta, pbeta, qbeta, rbeta
+from rparity.distributions.families.binomial import dbinom, pbinom, qbinom, rbinom
+from rparity.distributions.families.chi_squared import dchisq, pchisq, qchisq, rchisq
+from rparity.distributions.families.exponential import dexp, pexp, qexp, rexp
+from rparity.distributions.families.fisher import df, pf, qf, rf
+from rparity.distributions.families.gamma import dgamma, pgamma, qgamma, rgamma
+from rparity.distributions.families.normal import dnorm, pnorm, qnorm, rnorm
+from rparity.distributions.families.poisson import dpois, ppois, qpois, rpois
+from rparity.distributions.families.student import dt, pt, qt, rt
+from rparity.distributions.families.uniform import dunif, punif, qunif, runif
 
-import numpy as np
-
-from rparity.arguments import r_function
-from rparity.arrays import Floats
-from rparity.base.vectors import as_floats
-from rparity.distributions.stream import current_stream
-
-
-@r_function
-def runif(n: int, min: Any = 0, max: Any = 1) -> Floats:
-    """Uniform draws.
-
-    R: `stats::runif`.
-    """
-    low, high = np.resize(as_floats(min, "min"), int(n)), np.resize(as_floats(max, "max"), int(n))
-    return low + (high - low) * current_stream().uniforms(int(n))
-
-
-@r_function
-def rnorm(n: int, mean: Any = 0, sd: Any = 1) -> Floats:
-    """Normal draws.
-
-    R: `stats::rnorm`.
-    """
-    centre, spread = np.resize(as_floats(mean, "mean"), int(n)), np.resize(as_floats(sd, "sd"), int(n))
-    return centre + spread * current_stream().normals(int(n))
+__all__ = [
+    "dbeta", "dbinom", "dchisq", "dexp", "df", "dgamma", "dnorm", "dpois", "dt", "dunif",
+    "pbeta", "pbinom", "pchisq", "pexp", "pf", "pgamma", "pnorm", "ppois", "pt", "punif",
+    "qbeta", "qbinom", "qchisq", "qexp", "qf", "qgamma", "qnorm", "qpois", "qt", "qunif",
+    "rbeta", "rbinom", "rchisq", "rexp", "rf", "rgamma", "rnorm", "rpois", "rt", "runif",
+]  # fmt: skip

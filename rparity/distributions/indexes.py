@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.arrays import Floats, Ints
-from rparity.distributions.attempts import attempt_starts
+from rparity.distributions.chains import chain
 from rparity.distributions.stream import BLOCK, Stream
 
 # Above this population, R draws a sample of at most half of it by rejecting repeats.
@@ -23,7 +23,7 @@ def with_uniforms(stream: Stream, population: int, size: int) -> tuple[Ints, Flo
         uniforms = stream.peek(places + width)
         numbers = _numbers([uniforms[piece : piece + places] for piece in range(width)], bits)
         is_kept = numbers < population
-        starts = attempt_starts(is_kept + width)
+        starts = chain(np.arange(width, places + width) + is_kept)
         kept = starts[is_kept[starts]][: size - done]
         picks[done : done + len(kept)], extras[done : done + len(kept)] = (
             numbers[kept],

@@ -52,6 +52,11 @@ def exact_log(x: Floats) -> Floats:
     return special.xlogy(1.0, x)
 
 
+def exact_exp(x: Floats) -> Floats:
+    """The C library's exponential, for the same reason."""
+    return special.inv_boxcox(x, 0.0)
+
+
 def _polynomials(coefficients: Floats, x: Floats) -> Floats:
     values = coefficients[0] * x
     for coefficient in coefficients[1:-1]:

@@ -5,16 +5,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.arguments import one_number, r_function
+from rparity.arguments import r_function
 from rparity.arrays import Floats, Ints
 from rparity.base.vectors import as_floats, as_vector, check_same_order, to_python
 from rparity.distributions import indexes, weighted
+from rparity.distributions.draws import draw_count
 from rparity.distributions.stream import current_stream
-from rparity.errors import InputError
+from rparity.errors import InputError, LimitError
 
 _LARGEST_POPULATION = 4.5e15
-# 16 GB of draws.
-MOST_DRAWS = 2**31 - 1
 
 
 @r_function
@@ -47,8 +46,9 @@ def sample_indexes(
     population: int, size: float | None = None, replace: bool = False, prob: Any = None
 ) -> Ints:
     """R's `sample.int`, but counted from 0."""
-    one_number(population, "x", 0, _LARGEST_POPULATION)
-    count = int(one_number(population if size is None else size, "size", 0, MOST_DRAWS))
+    if population > _LARGEST_POPULATION:
+        raise LimitError(f"`x` is {population:g}, but a population is at most {_LARGEST_POPULATION:g}.")
+    count = draw_count(population if size is None else size, "size")
     if count and not population:
         raise InputError("`x` is empty, so nothing can be drawn from it.")
     if count > population and not replace:

@@ -42,10 +42,18 @@ class Stream:
         self.is_seeded = False
         self._twister = np.random.MT19937()
         self._block = _FIRST_BLOCK
+        # What samplers have worked out about the uniforms ahead, under keys of their own.
+        self.notes: dict[Any, Any] = {}
+        self._origin = self._position = 0
         self._hold(_NONE)
 
+    @property
+    def used(self) -> int:
+        """A count of the uniforms used up, for notes to refer to."""
+        return self._origin + self._position
+
     def _hold(self, uniforms: Floats) -> None:
-        self._ahead, self._position = uniforms, 0
+        self._ahead, self._origin, self._position = uniforms, self.used, 0
         # A normal is made of two uniforms, so the pairs start at even positions or at odd ones.
         self._normals: list[Floats | None] = [None, None]
 
@@ -58,6 +66,7 @@ class Stream:
 
     def restore(self, state: State) -> None:
         self._twister.state, self._block, self.is_seeded = state.twister, _FIRST_BLOCK, True
+        self.notes.clear()
         self._hold(state.ahead)
 
     def _fill(self, uniforms: Floats) -> Floats:
@@ -91,6 +100,7 @@ class Stream:
         """Draws between 0 and 1, both left out."""
         if count > BLOCK and self._position + count > len(self._ahead):
             values = self._fill(np.empty(count))
+            self.skip(count)
             self._hold(_NONE)
             return values
         values = self.peek(count).copy()

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Callable, Sequence
 
-from rparity.layout.text import escape
+from rparity.layout.text import escape_controls
 
 # R's default for the option `max.print`.
 MAX_PRINT = 99_999
@@ -38,7 +38,7 @@ def slice_lines(
             f"{names[axis]} = {levels[axis][at]}" if levels else str(at + 1)
             for axis, at in enumerate(place, 2)
         ]
-        lines += [escape(", , " + ", ".join(labels)), "", *lines_of(place), ""]
+        lines += [escape_controls(", , " + ", ".join(labels)), "", *lines_of(place), ""]
     if len(places) > shown:
         lines.append(omitted_line(slice=len(places) - shown) + " ")
     return lines

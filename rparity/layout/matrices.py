@@ -28,12 +28,12 @@ def matrix_lines(
     blocks: list[list[list[str]]] = [[stub]]
     used = stub_width
     for label, cells in zip(escape_all(column_labels), columns, strict=True):
-        column = [label, *cells]
-        width = widest(column)
+        column = pad_all([label, *cells], right=right)
+        width = display_width(column[0])
         if used + gap + width >= page_width and len(blocks[-1]) > 1:
             blocks.append([stub])
             used = stub_width
-        blocks[-1].append(pad_all(column, width, right))
+        blocks[-1].append(column)
         used += gap + width
     lines: list[str] = []
     for block in blocks:

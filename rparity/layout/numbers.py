@@ -3,7 +3,9 @@
 import math
 import struct
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from rparity.layout.missing import NAN
@@ -22,17 +24,21 @@ def format_numbers(
     ['  1.5', '-22.2', '   NA']
     """
     numbers = as_list(values)
-    finite = list(filter(math.isfinite, numbers))
-    if len(finite) == len(numbers):
-        pattern = "%{}.{}".format(*_notation(finite, digits, nsmall, 0))
-        return [pattern % (value + 0.0) for value in numbers]  # The addition drops the sign of -0.
-    widest_word = max(len(non_finite_text(value, na)) for value in numbers if not math.isfinite(value))
-    width, style = _notation(finite, digits, nsmall, widest_word)
-    pattern = f"%{width}.{style}"
-    return [
-        pattern % (value + 0.0) if math.isfinite(value) else non_finite_text(value, na).rjust(width)
-        for value in numbers
-    ]
+    words: dict[int, str] = {}
+    finite = numbers
+    if not math.isfinite(sum(numbers)):
+        words = {at: non_finite_text(value, na) for at, value in enumerate(numbers) if not math.isfinite(value)}
+        finite = list(filter(math.isfinite, numbers))
+    width, style = _notation(finite, digits, nsmall) if finite else (0, "0f")
+    if words:
+        width = max(width, *map(len, words.values()))
+    if 0 in numbers:
+        numbers = [value + 0.0 for value in numbers]  # This drops the sign of -0.
+    # One long pattern is filled in twice as fast as many short ones.
+    cells = (f"%{width}.{style}\n" * len(numbers) % tuple(numbers)).splitlines()
+    for at, word in words.items():
+        cells[at] = word.rjust(width)
+    return cells
 
 
 def format_number(value: float, digits: int | None = None, nsmall: int = 0) -> str:
@@ -68,14 +74,33 @@ def non_finite_text(value: float, na: str = "NA") -> str:
     return "NaN" if struct.pack("<d", value)[:4] == _NAN_PAYLOAD else na
 
 
-def _notation(finite: Sequence[float], digits: int | None, nsmall: int, least_width: int) -> tuple[int, str]:
+def _notation(finite: list[float], digits: int | None, nsmall: int) -> tuple[int, str]:
     """The width, and the precision and letter of a `%` pattern. The narrower notation wins."""
-    if not finite:
-        return least_width, "0f"
     options = current_options()
     digits = max(options.digits if digits is None else digits, 1)
-    sizes, pattern = sorted(set(map(abs, finite))), f"%#.{digits - 1}e"
-    significant, decimals, long_exponent = 1, 0, sizes[-1] > 9e99 and len(pattern % sizes[-1]) > digits + 5
+    if len(finite) < 100:
+        sizes: Any = sorted(set(map(abs, finite)))
+        lowest, highest = min(finite), max(finite)
+    else:
+        array = np.array(finite)
+        sizes, lowest, highest = np.unique(np.abs(array)), float(array.min()), float(array.max())
+    significant, decimals, long_exponent = _needed_digits(sizes, digits)
+    whole = _whole_digits(highest, digits)
+    if lowest < 0:
+        whole = max(whole, _whole_digits(lowest, digits))
+    scientific_width = (lowest < 0) + significant + (significant > 1) + 4 + long_exponent
+    if whole + decimals + (decimals > 0) > scientific_width + options.scipen:
+        return scientific_width, f"{significant - 1}e"
+    decimals = max(decimals, nsmall)
+    return whole + decimals + (decimals > 0), f"{decimals}f"
+
+
+def _needed_digits(sizes: Sequence[float], digits: int) -> tuple[int, int, bool]:
+    """The most significant digits and decimals that any of the ascending sizes needs, once rounded to
+    `digits` digits; and whether an exponent has three figures."""
+    pattern = f"%#.{digits - 1}e"
+    significant, decimals = 1, 0
+    long_exponent = sizes[-1] > 9e99 and len(pattern % sizes[-1]) > digits + 5
     for size in sizes:
         mantissa, _, exponent = (pattern % size).partition("e")
         needed = len(mantissa.rstrip("0")) - 1
@@ -87,18 +112,12 @@ def _notation(finite: Sequence[float], digits: int | None, nsmall: int, least_wi
             significant = needed
         if significant == digits and size:
             break  # No larger value can need more digits or more decimals.
-    lowest = min(finite)
-    whole = max(_whole_digits(max(finite), digits), _whole_digits(lowest, digits))
-    scientific_width = (lowest < 0) + significant + (significant > 1) + 4 + long_exponent
-    if whole + decimals + (decimals > 0) > scientific_width + options.scipen:
-        return max(scientific_width, least_width), f"{significant - 1}e"
-    decimals = max(decimals, nsmall)
-    return max(whole + decimals + (decimals > 0), least_width), f"{decimals}f"
+    return significant, decimals, bool(long_exponent)
 
 
 def _whole_digits(value: float, digits: int) -> int:
     """The room before the decimal point, with the sign, once the value is rounded to `digits` digits."""
-    whole = len(str(int(abs(value))))
-    if abs(value) >= 9.5 * 10.0 ** (whole - 1):
-        whole = len(f"{abs(value):.{max(digits - whole, 0)}f}".partition(".")[0])
-    return whole + (value < 0)
+    text = str(int(abs(value)))
+    if text[0] == "9":
+        text = f"{abs(value):.{max(digits - len(text), 0)}f}".partition(".")[0]
+    return len(text) + (value < 0)

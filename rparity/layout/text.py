@@ -38,9 +38,13 @@ def pad(text: str, width: int, right: bool = False) -> str:
 
 def pad_all(texts: Sequence[str], width: int | None = None, right: bool = False) -> list[str]:
     """The texts filled to `width` columns or, as by R's `format`, to the widest of them."""
-    width = widest(texts) if width is None else width
     if not "".join(texts).isascii():
+        width = widest(texts) if width is None else width
         return [pad(text, width, right) for text in texts]
+    lengths = set(map(len, texts))
+    width = max(lengths, default=0) if width is None else width
+    if lengths == {width}:
+        return list(texts)
     return [text.rjust(width) for text in texts] if right else [text.ljust(width) for text in texts]
 
 
@@ -89,7 +93,7 @@ def strwrap(
     >>> strwrap("one two three four", 10, exdent=2)
     ['one two', '  three', '  four']
     """
-    width = (0.9 * current_options().width if width is None else width) - display_width(prefix)
+    width = (0.9 * current_options().width if width is None else width) - display_width(prefix.replace("\t", ""))
     lines: list[str] = []
     for paragraph in re.split(r"\n[ \t\n]*\n", text.rstrip(" \t\n")):
         line, is_empty = " " * indent, True

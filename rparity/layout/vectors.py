@@ -12,8 +12,8 @@ def vector_lines(cells: Sequence[str], right: bool = True, gap: int = 1) -> list
     >>> vector_lines(["1", "20"])
     ['[1]  1 20']
     """
-    width, label_width, space = widest(cells), len(str(len(cells))) + 2, " " * gap
-    padded = pad_all(cells, width, right)
+    padded, label_width, space = pad_all(cells, right=right), len(str(len(cells))) + 2, " " * gap
+    width = widest(padded[:1])
     per_line = max((current_options().width - label_width) // (width + gap), 1)
     return [
         f"[{start + 1}]".rjust(label_width) + space + space.join(padded[start : start + per_line])

@@ -1,25 +1,26 @@
 """The values of a vector, and the labels of an index, as the texts that R shows for them."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rparity.base.factors import NA_LEVEL
-from rparity.base.vectors import Factor, Text, Vector, as_vector, is_missing, kind_of, to_labels
+from rparity.base.vectors import Factor, Text, Vector, as_vector, is_missing, kind_of, pandas_series, to_labels
 from rparity.layout.numbers import format_numbers
 from rparity.layout.text import escape_all, quote
 
+_LABELLED = (pd.Series, pd.Index)
 _LARGEST_INTEGER = 2**31 - 1
 
 
 def as_array(values: Any) -> Any:
     """A NumPy or pandas array, which can be sliced by position before any more work is spent on it."""
-    if hasattr(values, "to_pandas"):
-        values = values.to_pandas()
-    if isinstance(values, pd.Series | pd.Index):
+    if hasattr(type(values), "to_pandas"):
+        values = pandas_series(values)
+    if isinstance(values, _LABELLED):
         return values.values if isinstance(values.dtype, np.dtype) else values.array
     if isinstance(values, np.ndarray):
         return values if values.ndim else values.reshape(1)
@@ -67,6 +68,11 @@ def value_cells(values: Any, digits: int | None, quoted: bool = False) -> Sequen
     return [
         ("NA" if quoted else NA_LEVEL) if text is None else quote(text) if quoted else text for text in texts
     ]
+
+
+def is_quoted(values: Any, cells: Iterable[str]) -> bool:
+    """Whether these cells of the values show text, which R aligns left."""
+    return values.dtype.kind not in "fiub" and any(cell[:1] == '"' for cell in cells)
 
 
 def _level_cells(factor: Factor, quoted: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """Data frames, matrices and arrays."""
 
+import itertools
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,7 +13,7 @@ from rparity.layout.arrays import MAX_PRINT, omitted_line, slice_lines
 from rparity.layout.matrices import matrix_lines, numbered_rows
 from rparity.layout.text import escape_all
 from rparity.layout.vectors import vector_lines
-from rparity.printing.cells import as_array, axis_labels, index_labels, value_cells
+from rparity.printing.cells import as_array, axis_labels, index_labels, is_quoted, value_cells
 
 _STORAGE = {"f": "double", "i": "integer", "u": "integer", "b": "logical"}
 
@@ -38,7 +39,7 @@ def render_frame(frame: pd.DataFrame, digits: int | None = None) -> str:
 
 def column_arrays(frame: pd.DataFrame) -> Sequence[Any]:
     """Each column as a NumPy or pandas array."""
-    if all(dtype == np.float64 for dtype in frame.dtypes.tolist()):
+    if frame.shape[1] > 8 and all(dtype == np.float64 for dtype in frame.dtypes.tolist()):
         return list(frame.to_numpy().T)
     return [as_array(column) for _, column in frame.items()]
 
@@ -63,12 +64,8 @@ def _matrix_lines(values: Array, digits: int | None) -> list[str]:
     if not rows and not count:
         return ["<0 x 0 matrix>"]
     shown = values[: max(MAX_PRINT // max(count, 1), 1), :MAX_PRINT]
-    columns = [value_cells(column, digits, quoted=True) for column in np.asanyarray(shown).T.view(np.ndarray)]
-    is_text = (
-        any(cell[:1] == '"' for column in columns for cell in column)
-        if values.dtype.kind in "OUTM"
-        else False
-    )
+    columns = [value_cells(column, digits, quoted=True) for column in np.asarray(shown).T]
+    is_text = is_quoted(values, itertools.chain.from_iterable(columns))
     lines = matrix_lines(numbered_rows(len(shown), rows), None, columns, right=not is_text)
     if shown.shape != values.shape:
         lines.append(omitted_line(row=rows - len(shown), column=count - len(columns)))

@@ -191,7 +191,7 @@ def _moments_line(values: Any, kind: str, style: _Style) -> str:
     if not count:
         return f" '{name}' num{' ' if style.is_column else '(0) '}"
     texts = moment_texts(values[:1000])
-    cells = list(map(_quoted, texts[:2])) if style.depth else _fitting(texts, current_options().width - 7)
+    cells = list(map(_quoted, texts[:2])) if style.depth else _fitting(texts, current_options().width - len(f" [1:{count}] ") - 1)
     return f" {name}{'' if style.is_column else f'[1:{count}]'}, format: {_first(cells, count)}"
 
 

@@ -18,7 +18,7 @@ from rparity.layout.arrays import MAX_PRINT, omitted_line
 from rparity.layout.text import display_width, escape, escape_all
 from rparity.layout.vectors import named_vector_lines, vector_lines
 from rparity.options import current_options
-from rparity.printing.cells import as_array, index_labels, r_type, value_cells
+from rparity.printing.cells import as_array, index_labels, is_quoted, r_type, value_cells
 from rparity.printing.frames import array_lines
 
 DEEPEST_LIST = 100
@@ -83,7 +83,7 @@ def _vector_lines(values: Any, names: "pd.Index[Any] | None", digits: int | None
     if names is not None:
         lines = named_vector_lines(index_labels(names), cells)
     else:
-        lines = vector_lines(cells, right=not (is_factor or any(cell[:1] == '"' for cell in cells)))
+        lines = vector_lines(cells, right=not (is_factor or is_quoted(values, cells)))
     if len(cells) < count:
         lines.append(omitted_line(entries=count - len(cells)))
     if values.dtype.kind == "m":

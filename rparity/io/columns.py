@@ -1,6 +1,8 @@
 """A column of text as the first of R's types that fits it, or as the class that the user gave."""
 
 import re
+import unicodedata
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +19,9 @@ CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Da
 _NULL, _TEXT = pa.scalar(None, STRING), pd.StringDtype("pyarrow", np.nan)
 _LARGEST_INTEGER = 2**31 - 1
 _TRUE, _FALSE = ["T", "TRUE"], ["F", "FALSE"]
-_NUMBER_START = re.compile(r"[-+]?(?:[.,]?\d|inf|nan)", re.IGNORECASE)
+_HEAD = 8
+_SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
+_NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’·\s]*(?:e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d[\d:.]*)?")
 
 
@@ -35,15 +39,59 @@ class Spelling(NamedTuple):
 
 def convert(column: Strings, spelling: Spelling, name: str, kind: str | None = None) -> Any:
     """The array for a frame to hold. `kind` is one of `CLASSES`."""
-    trimmed = pc.utf8_trim_whitespace(column)
-    values = _with_nulls(trimmed, (*spelling.na_strings, ""))
     if kind is None:
-        if (found := _first_fit(values, spelling)) is not None:
-            return found
+        for reader in _likely_readers(column, spelling):
+            for values in _ever_cleaner(column, spelling):
+                if (found := reader(values, spelling)) is not None:
+                    return found
     elif kind not in ("character", "factor", "NULL"):
-        return _as_declared(values, spelling, name, kind)
-    text: Any = pd.array(_with_nulls(trimmed if spelling.strip_white else column, spelling.na_strings), _TEXT)
+        return _as_declared(_cleaned(column, spelling), spelling, name, kind)
+    text: Any = pd.array(_tidy_text(column, spelling), _TEXT)
     return as_factor(text) if kind == "factor" else text
+
+
+def _likely_readers(column: Strings, spelling: Spelling) -> Iterator[Callable[[Strings, Spelling], Any]]:
+    """Arrow is slow to refuse a whole column, so the first values say what is worth trying."""
+    head = {cell.strip() for cell in column[:_HEAD].to_pylist()} - {"", *spelling.na_strings}
+    head = head or set(_cleaned(column, spelling).drop_null()[:_HEAD].to_pylist())
+    if not head or (spelling.try_logical and head <= {*_TRUE, *_FALSE}):
+        yield _logicals
+        return
+    tries_dates = spelling.date_format or (spelling.try_dates and all(map(_ISO_DATE.fullmatch, head)))
+    if tries_dates and _dates(pa.array(head, STRING), spelling) is not None:
+        yield _dates
+    if all(map(_NUMBER.fullmatch, head)):
+        if spelling.thousands or all(cell.removeprefix("-").isdigit() for cell in head):
+            yield _integers
+        yield _doubles
+
+
+def _ever_cleaner(column: Strings, spelling: Spelling) -> Iterator[Strings]:
+    """Most columns convert as they stand, which saves the passes that clean them."""
+    if {*spelling.na_strings} <= {"NA", ""}:
+        yield column
+    yield _with_nulls(column, (*spelling.na_strings, ""))
+    yield _cleaned(column, spelling)
+
+
+def _cleaned(column: Strings, spelling: Spelling) -> Strings:
+    return _with_nulls(pc.utf8_trim_whitespace(column), (*spelling.na_strings, ""))
+
+
+def _tidy_text(column: Strings, spelling: Spelling) -> Strings:
+    # Searching the characters as they are stored is ten times faster than a pass over the cells.
+    chunks = getattr(column, "chunks", [column])
+    stored = [str(chunk.buffers()[2] or b"", "utf-8", "ignore") for chunk in chunks]
+
+    def holds(part: str) -> bool:
+        return any(part in characters for characters in stored)
+
+    if spelling.strip_white and any(map(holds, _SPACES)):
+        column = pc.utf8_trim_whitespace(column)
+    # macOS stores accents apart from their letters.
+    if not all(unicodedata.is_normalized("NFC", characters) for characters in stored):
+        column = pa.array([unicodedata.normalize("NFC", cell) for cell in column.to_pylist()], STRING)
+    return _with_nulls(column, tuple(word for word in spelling.na_strings if holds(word[:1])))
 
 
 def as_factor(text: Any) -> Any:
@@ -51,34 +99,20 @@ def as_factor(text: Any) -> Any:
 
 
 def _with_nulls(column: Strings, missing: tuple[str, ...]) -> Strings:
-    is_missing = pc.is_in(column, pa.array(missing, STRING))
-    return pc.if_else(is_missing, _NULL, column) if pc.any(is_missing).as_py() else column
+    for word in set(missing):
+        is_missing = pc.equal(column, pa.scalar(word, STRING))
+        column = pc.if_else(is_missing, _NULL, column) if pc.any(is_missing).as_py() else column
+    return column
 
 
 def _writable(values: Any) -> Any:
     return np.require(values.to_numpy(zero_copy_only=False), requirements="W")
 
 
-def _first_fit(values: Strings, spelling: Spelling) -> Any:
-    # Arrow is slow to refuse a whole column, so the first values say what is worth trying.
-    head = (values.drop_null() if values[:20].null_count else values)[:20].to_pylist()
-    if not head or (spelling.try_logical and set(head) <= {*_TRUE, *_FALSE}):
-        return _logicals(values, _TRUE, _FALSE)
-    tries_dates = spelling.date_format or (spelling.try_dates and all(map(_ISO_DATE.fullmatch, head)))
-    found = None
-    if tries_dates and _dates(pa.array(head, STRING), spelling.date_format) is not None:
-        found = _dates(values, spelling.date_format)
-    if found is None and all(map(_NUMBER_START.match, head)):
-        plain = _plain_numbers(values, spelling)
-        found = _integers(plain) if _integers(plain[:20]) is not None else None
-        return _doubles(plain) if found is None and _doubles(plain[:20]) is not None else found
-    return found
-
-
 # Each of these gives `None` unless every value fits.
 
 
-def _logicals(values: Strings, true: list[str], false: list[str]) -> Any:
+def _logicals(values: Strings, _: Spelling, true: list[str] = _TRUE, false: list[str] = _FALSE) -> Any:
     is_true, is_false = (_writable(pc.is_in(values, pa.array(words, STRING))) for words in (true, false))
     missing = ~(is_true | is_false)
     if missing.sum() > values.null_count:
@@ -106,8 +140,8 @@ def _cast(values: Strings, target: Any) -> Any:
         return None
 
 
-def _integers(plain: Strings) -> Any:
-    numbers = _cast(plain, pa.int64())
+def _integers(values: Strings, spelling: Spelling) -> Any:
+    numbers = _cast(_plain_numbers(values, spelling), pa.int64())
     if numbers is None:
         return None
     whole = _writable(numbers.fill_null(0) if numbers.null_count else numbers)
@@ -116,16 +150,16 @@ def _integers(plain: Strings) -> Any:
     return pd.arrays.IntegerArray(whole, _writable(numbers.is_null())) if numbers.null_count else whole
 
 
-def _doubles(plain: Strings) -> Any:
-    numbers = _cast(plain, pa.float64())
+def _doubles(values: Strings, spelling: Spelling) -> Any:
+    numbers = _cast(_plain_numbers(values, spelling), pa.float64())
     return None if numbers is None else _writable(numbers)
 
 
-def _dates(values: Strings, date_format: str | None) -> Any:
+def _dates(values: Strings, spelling: Spelling) -> Any:
     """Times with an offset are put in UTC."""
     try:
         moments = pd.to_datetime(
-            pd.array(values, _TEXT), format=date_format or "ISO8601", errors="coerce", utc=True
+            pd.array(values, _TEXT), format=spelling.date_format or "ISO8601", errors="coerce", utc=True
         )
     except (ValueError, re.error) as error:
         raise InputError(f"`date_format` cannot be used: {error}.") from None
@@ -135,12 +169,12 @@ def _dates(values: Strings, date_format: str | None) -> Any:
 def _as_declared(values: Strings, spelling: Spelling, name: str, kind: str) -> Any:
     def attempt(part: Strings) -> Any:
         if kind == "logical":
-            return _logicals(part, [*_TRUE, "true", "True"], [*_FALSE, "false", "False"])
+            return _logicals(part, spelling, [*_TRUE, "true", "True"], [*_FALSE, "false", "False"])
         if kind in ("Date", "POSIXct"):
-            moments = _dates(part, spelling.date_format)
+            moments = _dates(part, spelling)
             is_days = kind == "Date" and moments is not None
             return moments.astype("datetime64[D]").astype("datetime64[s]") if is_days else moments
-        return (_integers if kind == "integer" else _doubles)(_plain_numbers(part, spelling))
+        return (_integers if kind == "integer" else _doubles)(part, spelling)
 
     if (converted := attempt(values)) is not None:
         return converted

@@ -1,7 +1,7 @@
 """Split delimited text into cells."""
 
+import contextlib
 import csv
-import io
 import itertools
 import re
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from pyarrow import csv as arrow_csv
 from rparity.errors import InputError, LimitError
 from rparity.io import cells
 from rparity.io.cells import Cells, Strings
-from rparity.io.dialect import Dialect
+from rparity.io.dialect import Dialect, lines_of
+from rparity.io.source import Content
 
 # Below this many rows, stopping early saves more than Arrow's speed does.
 _FEW_ROWS = 10_000
@@ -26,13 +27,12 @@ class _Record(NamedTuple):
 
 
 def split_cells(
-    text: str, dialect: Dialect, header: bool | None, skip: int | None, fill: bool, nrows: int | None
+    content: Content, dialect: Dialect, header: bool | None, skip: int | None, fill: bool, nrows: int | None
 ) -> Cells:
     """The table below `skip` lines, or if that is `None`, below any title.
 
     With `header=None`, the first row is a header if it is one field short, as in R.
     """
-    content = text.encode(errors="replace")
     head = list(itertools.islice(_records(content, dialect, skip or 0), cells.HEAD_ROWS))
     if header and skip is None:
         head = head[cells.header_position([record.fields for record in head]) :]
@@ -57,18 +57,14 @@ def split_cells(
         records = itertools.islice(_records(content, dialect, first.line - 1), nrows)
         columns = cells.to_columns(list(_checked_rows(records, least, most or least or None)))
     columns = [column[:nrows] for column in cells.without_blank_rows(columns[:most])]
-    columns += [cells.blanks(len(columns[0]))] * ((most or 0) - len(columns))
+    columns += [cells.blanks(len(columns[0])) for _ in range(len(columns), most or 0)]
     return Cells(names, columns, has_row_names)
 
 
-def _lines(content: bytes) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8", newline="")
-
-
-def _records(content: bytes, dialect: Dialect, skip: int) -> Iterator[_Record]:
+def _records(content: Content, dialect: Dialect, skip: int) -> Iterator[_Record]:
     """The rows that are not blank, each with the number of its first line."""
     # The parser takes the end of the file to close a quote, so see whether one swallows a last mark.
-    lines = itertools.chain(itertools.islice(_lines(content), skip, None), [_END_MARK])
+    lines = itertools.chain(lines_of(content, skip), [_END_MARK])
     reader = csv.reader(
         lines,
         delimiter=dialect.sep,
@@ -105,27 +101,24 @@ def _has_row_names(names: list[str], body: list[_Record], dialect: Dialect) -> b
     return not could_be_whole_parts or counts_rows or dialect.quotes_first_fields
 
 
-def _regular_columns(content: bytes, dialect: Dialect, first: _Record) -> list[Strings] | None:
+def _regular_columns(content: Content, dialect: Dialect, first: _Record) -> list[Strings] | None:
     """The columns from the row `first` on, if all rows have its length. This is the fast way."""
-    is_quoted = bool(dialect.quote) and dialect.quote.encode() in content
     if dialect.space_before_quote or not (dialect.sep + dialect.quote).isascii():
         return None
-    if is_quoted and content.count(dialect.quote.encode()) % 2:
-        return None
-    start = sum(len(line.encode()) for line in itertools.islice(_lines(content), first.line - 1))
+    start = sum(len(line.encode()) for line in itertools.islice(lines_of(content), first.line - 1))
     names = [str(position) for position in range(len(first.fields))]
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(pa.py_buffer(content)[start:]),
-            arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20),
-            arrow_csv.ParseOptions(
-                delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=is_quoted
-            ),
-            arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING)),
+    reading = arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20)
+    converting = arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING))
+    # Arrow is twice as fast if it may cut the file at any line break, and fails if one was inside quotes.
+    for has_breaks in (False, True):
+        parsing = arrow_csv.ParseOptions(
+            delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=has_breaks
         )
-    except pa.ArrowInvalid:
-        return None
-    return list(table.columns)
+        with contextlib.suppress(pa.ArrowInvalid):
+            table = arrow_csv.read_csv(pa.py_buffer(content)[start:], reading, parsing, converting)
+            may_be_unclosed = re.search("[\r\n]", table.columns[-1][-1].as_py())
+            return None if may_be_unclosed else list(table.columns)
+    return None
 
 
 def _checked_rows(records: Iterator[_Record], least: int, most: int | None) -> Iterator[list[str]]:

@@ -1,13 +1,19 @@
 """How a text file separates and quotes its fields."""
 
+import io
+import itertools
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
+import pyarrow as pa
+
 from rparity.errors import InputError
+from rparity.io.source import Content
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_LENGTH, _SAMPLE_LINES = 8192, 30
-_SEP_LINE = re.compile(r'"?sep=([^\r\n])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
+_SEP_LINE = re.compile(rb'"?sep=([\t -~])"?[,;\t ]*(?=[\r\n])', re.IGNORECASE)
 
 
 class Dialect(NamedTuple):
@@ -19,34 +25,43 @@ class Dialect(NamedTuple):
     quotes_first_fields: bool = False
 
 
-def find_dialect(text: str, sep: str | None, quotes: str, comment: str, skip: int) -> tuple[str, Dialect]:
+def lines_of(content: Content, skip: int = 0) -> Iterator[str]:
+    """Each line with its ending, decoded only when it is reached."""
+    return itertools.islice(
+        io.TextIOWrapper(pa.BufferReader(content), encoding="utf-8", newline=""), skip, None
+    )
+
+
+def find_dialect(
+    content: Content, sep: str | None, quotes: str, comment: str, skip: int
+) -> tuple[Content, Dialect]:
     """The dialect, and the text rewritten to suit it, line for line. An empty `sep` is any white space."""
     for argument, value in {"sep": sep or "", "comment_char": comment}.items():
         if not isinstance(value, str) or len(value) > 1 or (value and value in f"\r\n{quotes}"):
             raise InputError(f"`{argument}` must be one character other than a quote, not {value!r}.")
-    if declared := _SEP_LINE.match(text):
-        text, sep = text[declared.end() :], declared[1] if sep is None else sep
-    if comment and comment in text:
-        text = _without_comments(text, comment, quotes, _SEPARATORS if sep is None else sep)
+    if declared := _SEP_LINE.match(content):
+        content, sep = content[declared.end() :], declared[1].decode() if sep is None else sep
+    if comment and content.find(comment.encode()) >= 0:
+        separators = _SEPARATORS if sep is None else sep
+        content = _without_comments(str(content, "utf-8"), comment, quotes, separators).encode()
     if sep == "":
-        return _single_spaced(text, quotes), Dialect(" ", '"' if quotes else "")
-    lines = _sample(text, skip)
+        return _single_spaced(content, quotes), Dialect(" ", '"' if quotes else "")
+    lines = _sample(content, skip)
     sample = "\n".join(lines)
     sep = sep or _likeliest_separator(lines)
     opening = (mark for mark in quotes if f"{sep}{mark}" in sample or f"\n{mark}" in sample)
     quote = next(opening, quotes[:1])
     spaced = bool(quote and re.search(f"{re.escape(sep)} +{re.escape(quote)}[^{re.escape(sep)}\n]", sample))
-    return text, Dialect(sep, quote, spaced, bool(quote and lines) and lines[-1].startswith(quote))
+    return content, Dialect(sep, quote, spaced, bool(quote and lines) and lines[-1].startswith(quote))
 
 
-def _sample(text: str, skip: int) -> list[str]:
+def _sample(content: Content, skip: int) -> list[str]:
     lines, length = [], 0
-    for number, line in enumerate(re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", text)):
-        if number >= skip and line[1].strip():
-            lines.append(line[1][:_SAMPLE_LENGTH])
-            length += len(line[1])
-            if len(lines) == _SAMPLE_LINES or (length > _SAMPLE_LENGTH and len(lines) > 3):
-                break
+    for line in filter(str.strip, lines_of(content, skip)):
+        lines.append(line[:_SAMPLE_LENGTH].rstrip("\r\n"))
+        length += len(line)
+        if len(lines) == _SAMPLE_LINES or (length > _SAMPLE_LENGTH and len(lines) > 3):
+            break
     return lines
 
 
@@ -72,11 +87,14 @@ def _quoted(mark: str) -> str:
     return rf"{mark}(?:[^{mark}\\\r\n]|\\.)*+{mark}"
 
 
-def _single_spaced(text: str, quotes: str) -> str:
+def _single_spaced(content: Content, quotes: str) -> Content:
     """Fields between runs of white space, as fields between single spaces with a CSV file's quotes."""
     field = re.compile("".join(rf"({_quoted(mark)})(?![^ \t])|" for mark in quotes) + r"[^ \t]+")
     other_quotes = "".join(set(quotes) ^ {'"'})
     irregular = re.compile(rf"  |[\t\\{re.escape(other_quotes)}]")
+    signs = (sign.encode() for sign in ("\t", "\\", *other_quotes, "\r ", "\n ", "  "))
+    if content[:1] != b" " and all(content.find(sign) < 0 for sign in signs):
+        return content
 
     def requoted(match: re.Match[str]) -> str:
         if not quotes:
@@ -92,4 +110,4 @@ def _single_spaced(text: str, quotes: str) -> str:
             return " ".join(filter(None, line.replace("\t", " ").split(" ")))
         return " ".join(map(requoted, field.finditer(line)))
 
-    return "\n".join(map(rewritten, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")))
+    return "\n".join(rewritten(line.rstrip("\r\n")) for line in lines_of(content)).encode()

@@ -3,7 +3,6 @@
 import datetime
 import io
 import re
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -109,7 +108,7 @@ def _area(text: str, sheet: str | int | None) -> tuple[str | int | None, slice, 
 
 def open_workbook(path: Source) -> CalamineWorkbook:
     content = content_of(path)
-    if not isinstance(content, bytes):
+    if isinstance(content, str):
         raise ArgumentError("A workbook must be opened in binary mode.")
     try:
         return CalamineWorkbook.from_filelike(io.BytesIO(content))
@@ -140,7 +139,7 @@ def _spelled(value: object, dec: str) -> str:
         text = repr(value).removesuffix(".0")
         return text if dec == "." else text.replace(".", dec)
     if isinstance(value, str):
-        return unicodedata.normalize("NFC", value)
+        return value
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, datetime.timedelta):  # A sheet stores a duration in days.

@@ -1,6 +1,8 @@
 """Refuse the rows that people add to a table and that are not observations: units and totals."""
 
+import math
 import re
+from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import numpy as np
@@ -34,14 +36,17 @@ def refuse_extra_rows(
     if count < 3:
         return
     texts = [(names[j], columns[j]) for j in undeclared if is_text(converted[j])]
-    numbers = [(names[j], as_floats(converted[j])) for j in undeclared if converted[j].dtype.kind in "if"]
+    numbers = [(names[j], _numbers(converted[j])) for j in undeclared if converted[j].dtype.kind in "if"]
     typed = [converted[j] for j in undeclared if not is_text(converted[j])]
     if all(pd.isna(values[0]) for values in typed):
         _refuse_units(texts, spelling, len(typed))
     if not ends_as_asked:
         _refuse_labelled_totals(texts, numbers, count)
-        for row in range(max(count - _LAST_ROWS, 4), count):
-            _refuse_sums(row, texts, numbers)
+        _refuse_sums(texts, numbers)
+
+
+def _numbers(values: Any) -> Any:
+    return values if isinstance(values, np.ndarray) else as_floats(values)
 
 
 def _refuse(rows: list[int], what: str, evidence: str) -> NoReturn:
@@ -89,27 +94,28 @@ def _refuse_labelled_totals(
                     _refuse([row], "means", f"`{name}` has {label!r}")
 
 
-def _refuse_sums(row: int, texts: list[tuple[str, Strings]], numbers: list[tuple[str, Floats]]) -> None:
-    sums = [(name, values[row]) for name, values in numbers if _is_sum_of_those_above(values, row)]
-    if not sums:
-        return
-    lacks_label = any(not column[row].as_py().strip() for _, column in texts)
-    lacks_number = any(np.isnan(values[row]) for _, values in numbers)
-    # One short column can add up by chance: 1, 1, 2, 4, 8.
-    is_unlikely = row >= 8 and abs(sums[0][1]) >= 100
-    if len(sums) > 1 or lacks_label or lacks_number or is_unlikely:
-        _refuse([row], "totals", f"`{sums[0][0]}` has {sums[0][1]:.15g}, the sum of the rows above")
-
-
-def _is_sum_of_those_above(values: Floats, row: int) -> bool:
-    total = float(values[row])
-    # Nearly every column is cleared by its first few values.
-    if not abs(total) > abs(sum(value for value in values[: min(row, 50)].tolist() if value == value)) / 2:
-        return False
-    above = values[:row][np.isfinite(values[:row])]
-    if np.count_nonzero(above) < 3 or abs(total) == np.inf:
-        return False
-    # Small whole numbers of both signs often add up to one of themselves.
-    is_telling = above.min() >= 0 or above.max() <= 0 or not total.is_integer() or abs(total) >= 1000
+def _refuse_sums(texts: list[tuple[str, Strings]], numbers: list[tuple[str, Floats]]) -> None:
     with np.errstate(over="ignore", invalid="ignore"):
-        return bool(is_telling and abs(above.sum() - total) <= 1e-7 * abs(total))
+        sums = [(row, name, values[row]) for name, values in numbers for row in _rows_that_add_up(values)]
+    for row, name, total in sums:
+        lacks_label = any(not column[row].as_py().strip() for _, column in texts)
+        lacks_number = any(np.isnan(values[row]) for _, values in numbers)
+        # One short column can add up by chance: 1, 1, 2, 4, 8.
+        is_unlikely = sum(found[0] == row for found in sums) > 1 or (row >= 8 and abs(total) >= 100)
+        if lacks_label or lacks_number or is_unlikely:
+            _refuse([row], "totals", f"`{name}` has {total:.15g}, the sum of the rows above")
+
+
+def _rows_that_add_up(values: Floats) -> Iterator[int]:
+    start = max(len(values) - _LAST_ROWS, 4)
+    running = float(values[:start].sum())
+    running = float(np.nansum(values[:start])) if math.isnan(running) else running
+    for row, total in enumerate(values[start:].tolist(), start):
+        if math.isclose(running, total, rel_tol=1e-7) and math.isfinite(total):
+            signs = np.sign(values[:row])
+            rises, falls = (signs > 0).sum(), (signs < 0).sum()
+            # Small round numbers of both signs often add up to one of themselves.
+            is_telling = not (rises and falls) or len(f"{abs(total):.6g}".strip("0.")) > 3
+            if rises + falls >= 3 and is_telling and abs(total) > 1e-9:
+                yield row
+        running += 0 if math.isnan(total) else total

@@ -47,7 +47,7 @@ def _read(file: Source, extension: str) -> Any:
     try:
         # The library warns about each class that it has no rule for, and then gives the plain data.
         with warnings.catch_warnings(action="ignore"):
-            parsed = rdata.parser.parse_data(content, extension=extension)
+            parsed = rdata.parser.parse_data(content[:], extension=extension)
             encoding = parsed.extra.encoding or "utf-8"
             return _value(rdata.conversion.convert(parsed, _CONSTRUCTORS, default_encoding=encoding))
     except RparityError:

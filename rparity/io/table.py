@@ -1,6 +1,7 @@
 """From cells of text to a frame: names, types and row labels, as R's `read.table` gives them."""
 
 import itertools
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -131,7 +132,7 @@ def _named_columns(cells: Cells, col_names: Any) -> tuple[list[str], list[String
         ]
         names, columns = [name for name, _ in used], [column for _, column in used]
     if col_names is None:
-        return [name.strip() for name in names], columns
+        return [unicodedata.normalize("NFC", name.strip()) for name in names], columns
     given = names[:1] * cells.starts_with_row_names + given
     if len(given) != len(columns):
         raise InputError(f"`col_names` has {len(given)} names for {len(columns)} columns.")

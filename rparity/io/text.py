@@ -1,6 +1,7 @@
 """R's readers of delimited text."""
 
-import unicodedata
+import codecs
+import io
 from typing import Any
 
 import pandas as pd
@@ -9,7 +10,7 @@ from rparity.arguments import r_function, whole_number
 from rparity.errors import ArgumentError
 from rparity.io.delimited import split_cells
 from rparity.io.dialect import find_dialect
-from rparity.io.source import Source, text_of
+from rparity.io.source import Content, Source, utf8_of
 from rparity.io.table import build_frame, spelling_of
 
 
@@ -74,16 +75,15 @@ def read_table(
     )
 
 
-def _content(file: Source | None, text: Any, encoding: str | None) -> str:
+def _content(file: Source | None, text: Any, encoding: str | None) -> Content:
     if (file is None) == (text is None):
         raise ArgumentError("Give either `file` or `text`.")
-    if file is not None:
-        text = text_of(file, encoding)
-    elif isinstance(text, list | tuple):
-        text = "\n".join(map(str, text))
-    elif not isinstance(text, str):
-        raise ArgumentError(f"`text` must be a string or a list of lines, not a {type(text).__name__}.")
-    return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
+    if file is None:
+        if not isinstance(text, str | list | tuple):
+            raise ArgumentError(f"`text` must be a string or a list of lines, not a {type(text).__name__}.")
+        file = io.StringIO(text if isinstance(text, str) else "\n".join(map(str, text)))
+    content = utf8_of(file, encoding)
+    return content[3:] if content[:3] == codecs.BOM_UTF8 else content
 
 
 @r_function

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
-from pandas.api.internals import create_dataframe_from_blocks
 
 from rparity.arrays import Floats
+from rparity.base.labelled import named_matrix
 from rparity.generics import Result
 
 
@@ -25,9 +24,7 @@ class AnovaTable(Result, pd.DataFrame):
         cls, values: Floats, rows: "pd.Index[Any]", columns: "pd.Index[Any]", heading: Sequence[str]
     ) -> Self:
         """A table that takes over `values`, without the checks that make pandas' constructor slow."""
-        blocks = [(values.T, np.arange(len(columns)))]
-        table = create_dataframe_from_blocks(blocks, index=rows.view(), columns=columns.view())
-        return cls._adopt(table, heading)
+        return cls._adopt(named_matrix(values, rows, columns), heading)
 
     @classmethod
     def _adopt(cls, table: pd.DataFrame, heading: Sequence[str]) -> Self:
@@ -35,5 +32,5 @@ class AnovaTable(Result, pd.DataFrame):
         vars(table)["heading"] = tuple(heading)
         return table  # type: ignore[return-value]
 
-    def copy(self, deep: bool = True) -> Self:
+    def copy(self, deep: bool = True) -> Self:  # type: ignore[misc]  # Only pandas' stubs call it final.
         return self._adopt(super().copy(deep), self.heading)

@@ -26,7 +26,7 @@ def signif(x: Any, digits: Any = 6) -> Any:
     if isinstance(x, Table):
         return Table(signif(x.values, digits), x.levels, x.names)
     values = as_matrix(x).values if isinstance(x, pd.DataFrame) else as_floats(x)
-    kept = digits if type(digits) is int else np.floor(as_floats(digits, "digits") + 0.5)
+    kept: Any = digits if type(digits) is int else np.floor(as_floats(digits, "digits") + 0.5)
     if np.ndim(kept) and 1 not in (kept.size, values.size) and kept.shape != values.shape:
         raise InputError(f"`digits` has {kept.size} values, but `x` has {values.size}.")
     rounded = rounding.signif(values, kept)

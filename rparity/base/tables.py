@@ -51,8 +51,16 @@ class Table(Result, NDArrayOperatorsMixin):
         total = self.values.sum(axis, dtype)
         return total if total.ndim else total.item()
 
+    def max(self, axis: Any = None, out: None = None) -> Any:
+        return self.values.max(axis)
+
+    def min(self, axis: Any = None, out: None = None) -> Any:
+        return self.values.min(axis)
+
     def round(self, decimals: int = 0, out: None = None) -> "Table":
         return dataclasses.replace(self, values=self.values.round(decimals))
+
+    __round__ = round
 
     def to_pandas(self) -> "pd.Series[Any] | pd.DataFrame":
         """A frame for two dimensions; otherwise a Series, indexed by the levels."""

@@ -12,7 +12,7 @@ from rparity.arrays import Floats
 from rparity.base.frames import as_frame, is_table
 from rparity.base.quantiles import quantile_values
 from rparity.base.tables import Table, cross_tabulate
-from rparity.base.vectors import Factor, Text, as_floats, as_vector, kind_of, without_missing
+from rparity.base.vectors import Factor, Text, as_floats, as_vector, is_missing, kind_of, without_missing
 from rparity.errors import ArgumentError, NotFoundError, did_you_mean
 from rparity.generics import Result, frozen, summary
 from rparity.layout.missing import NAN
@@ -86,7 +86,7 @@ def _summarise(values: Any, name: str, most_levels: int, quantile_type: int) -> 
         return _level_counts(vector, most_levels)
     kind = "duration" if getattr(dtype, "kind", "") == "m" else kind_of(vector)
     if kind == "logical":
-        missing, true = int(np.ma.count_masked(vector)), int(np.count_nonzero(np.ma.filled(vector, False)))
+        missing, true = int(is_missing(vector).sum()), int(np.count_nonzero(np.ma.filled(vector, False)))
         counts = {"FALSE": vector.size - missing - true, "TRUE": true, MISSING: missing}
         return _named({"Mode": "logical"} | {label: count for label, count in counts.items() if count}, kind)
     present = without_missing(as_floats(vector))

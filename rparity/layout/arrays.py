@@ -2,7 +2,9 @@
 
 import itertools
 from collections.abc import Callable, Sequence
+from typing import Any, cast
 
+from rparity.arrays import Array
 from rparity.layout.text import escape_controls
 
 # R's default for the option `max.print`.
@@ -21,6 +23,12 @@ def omitted_line(**counts: int) -> str:
         if count
     )
     return f""" [ reached 'max' / getOption("max.print") -- omitted {listed} ]"""
+
+
+def matrix_at(values: Array, place: tuple[int, ...]) -> Array:
+    """The matrix at these positions in the third and later dimensions."""
+    key: Any = (..., *place)
+    return cast(Array, values[key])
 
 
 def slice_lines(

@@ -51,6 +51,8 @@ def numbered_rows(count: int, total: int | None = None) -> list[str]:
 
 def _stub(labels: Sequence[str] | None, count: int, dimension_names: tuple[str, str] | None) -> list[str]:
     """The column of row labels, under the name of their dimension."""
+    if labels is None and not count:
+        return [" " * len("[0,]")]
     labels = numbered_rows(count) if labels is None else escape_all(labels)
     if not dimension_names:
         return pad_all(["", *labels])

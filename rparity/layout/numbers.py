@@ -27,7 +27,9 @@ def format_numbers(
     words: dict[int, str] = {}
     finite = numbers
     if not math.isfinite(sum(numbers)):
-        words = {at: non_finite_text(value, na) for at, value in enumerate(numbers) if not math.isfinite(value)}
+        words = {
+            at: non_finite_text(value, na) for at, value in enumerate(numbers) if not math.isfinite(value)
+        }
         finite = list(filter(math.isfinite, numbers))
     width, style = _notation(finite, digits, nsmall) if finite else (0, "0f")
     if words:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -66,6 +67,6 @@ def zapsmall(values: Sequence[float] | Floats, digits: int | None = None) -> lis
     return [round_number(value, decimals) for value in numbers]
 
 
-def as_list(values: ArrayLike) -> list[float]:
+def as_list(values: Any) -> list[float]:
     """Numbers as Python's own, which are far quicker than NumPy's to handle one by one."""
     return values if type(values) is list else np.asarray(values, dtype=np.float64).ravel().tolist()

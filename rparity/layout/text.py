@@ -93,7 +93,9 @@ def strwrap(
     >>> strwrap("one two three four", 10, exdent=2)
     ['one two', '  three', '  four']
     """
-    width = (0.9 * current_options().width if width is None else width) - display_width(prefix.replace("\t", ""))
+    width = (0.9 * current_options().width if width is None else width) - display_width(
+        prefix.replace("\t", "")
+    )
     lines: list[str] = []
     for paragraph in re.split(r"\n[ \t\n]*\n", text.rstrip(" \t\n")):
         line, is_empty = " " * indent, True

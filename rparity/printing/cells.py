@@ -1,6 +1,5 @@
 """The values of a vector, and the labels of an index, as the texts that R shows for them."""
 
-import datetime
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +7,16 @@ import numpy as np
 import pandas as pd
 
 from rparity.base.factors import NA_LEVEL
-from rparity.base.vectors import Factor, Text, Vector, as_vector, is_missing, kind_of, pandas_series, to_labels
+from rparity.base.vectors import (
+    Factor,
+    Text,
+    Vector,
+    as_vector,
+    is_missing,
+    kind_of,
+    pandas_series,
+    to_labels,
+)
 from rparity.layout.numbers import format_numbers
 from rparity.layout.text import escape_all, quote
 
@@ -21,20 +29,22 @@ def as_array(values: Any) -> Any:
     if hasattr(type(values), "to_pandas"):
         values = pandas_series(values)
     if isinstance(values, _LABELLED):
-        return values.values if isinstance(values.dtype, np.dtype) else values.array
+        values = values.values if isinstance(values.dtype, np.dtype) else values.array
     if isinstance(values, np.ndarray):
-        return values if values.ndim else values.reshape(1)
+        return np.asarray(values) if isinstance(values, np.matrix) else np.atleast_1d(values)
     if isinstance(values, pd.api.extensions.ExtensionArray):
-        return values
-    if isinstance(values, float | np.generic):
-        return np.array([values])
+        return values.astype("str") if isinstance(values.dtype, pd.PeriodDtype | pd.IntervalDtype) else values
     if isinstance(values, range):
         return as_vector(values)
-    return np.array(values, dtype=object, ndmin=1)
+    items = values if isinstance(values, list | tuple) else [values]
+    # As objects, whole numbers stay whole beside a missing value, and numbers among text become R's text.
+    return np.array(
+        items, dtype=None if all(isinstance(item, float | np.number) for item in items) else object
+    )
 
 
 def r_type(values: Any, vector: Vector) -> str:
-    """As `kind_of`, with "integer" and "duration" too. `vector` is `as_vector(values)`, which forgets those."""
+    """As `kind_of`, with "integer" and "duration" too. `vector` is `as_vector(values)`."""
     kind = kind_of(vector)
     if kind != "numeric" or isinstance(vector, Factor):
         return kind
@@ -47,11 +57,11 @@ def r_type(values: Any, vector: Vector) -> str:
     return kind
 
 
-def value_cells(values: Any, digits: int | None, quoted: bool = False) -> Sequence[str]:
+def value_cells(values: Any, digits: int | None, quoted: bool = False, name: str = "x") -> Sequence[str]:
     """Each value of an array from `as_array`, escaped. `quoted` is for a vector, as opposed to a column."""
-    if values.dtype == np.float64:
+    if type(values) is np.ndarray and values.dtype == np.float64:
         return format_numbers(values, digits)
-    vector = as_vector(values)
+    vector = as_vector(values, name)
     kind = r_type(values, vector)
     if isinstance(vector, Factor):
         return _level_cells(vector, quoted and isinstance(vector, Text))
@@ -97,15 +107,15 @@ def moment_texts(values: Any, with_zone: bool = False) -> list[str | None]:
     return [None if gap else text for text, gap in zip(texts, is_missing(vector).tolist(), strict=True)]
 
 
-def _zone_name(moment: datetime.datetime) -> str | None:
-    return None if moment is pd.NaT else moment.tzname()
+def _zone_name(moment: Any) -> str:
+    return "" if pd.isna(moment) else str(moment.tzname())
 
 
-def index_labels(index: "pd.Index[Any]", separator: str = ".") -> list[str]:
-    """The labels as text, not yet escaped. The parts of a `MultiIndex` are joined, as by R's `interaction`."""
+def index_labels(index: "pd.Index[Any]") -> list[str]:
+    """The labels as text, not yet escaped. The parts of a `MultiIndex` are joined by dots."""
     if isinstance(index, pd.MultiIndex):
         parts = [index_labels(index.get_level_values(level)) for level in range(index.nlevels)]
-        return [separator.join(filter(None, labels)) for labels in zip(*parts, strict=True)]
+        return [".".join(filter(None, labels)) for labels in zip(*parts, strict=True)]
     if index.dtype.kind in "fbM":
         return [NA_LEVEL if label is None else label for label in to_labels(as_vector(index)).tolist()]
     return [

@@ -9,7 +9,7 @@ from rparity.generics import render
 from rparity.inference.describe import MISSING, FrameSummary, VectorSummary
 from rparity.layout.matrices import matrix_lines
 from rparity.layout.numbers import format_numbers
-from rparity.layout.rounding import zapsmall
+from rparity.layout.rounding import signif, zapsmall
 from rparity.layout.text import display_width, escape_all, pad_all, quote
 from rparity.layout.vectors import named_vector_lines
 from rparity.options import current_options
@@ -17,6 +17,8 @@ from rparity.printing.cells import as_array, moment_texts
 
 # What lies this many digits below the last printed digit of the largest value is shown as zero.
 _ZAP_DIGITS = 4
+# In a frame, R first rounds to this many digits, which can settle a tie.
+_FRAME_DIGITS = 12
 
 
 @render.register(VectorSummary)
@@ -32,7 +34,7 @@ def render_vector_summary(summary: VectorSummary, digits: int | None = None) -> 
     return "\n".join(["Time differences in days", *lines] if summary.kind == "duration" else lines)
 
 
-def _cells(summary: VectorSummary, digits: int | None, unit: str = "") -> list[str]:
+def _cells(summary: VectorSummary, digits: int | None, in_frame: bool = False) -> list[str]:
     values = summary.values.tolist()
     if summary.kind not in ("numeric", "duration", "date", "date-time"):
         return [str(value) for value in values]
@@ -42,6 +44,9 @@ def _cells(summary: VectorSummary, digits: int | None, unit: str = "") -> list[s
         texts = zip(moment_texts(as_array(pd.DatetimeIndex(values))), summary.levels[0], strict=False)
         return [text or ("NaN" if label == "Mean" else "NA") for text, label in texts] + missing
     digits = max(current_options().digits - 3, 3) if digits is None else digits
+    unit = " days" if in_frame and summary.kind == "duration" else ""
+    if in_frame:
+        values = signif(values, _FRAME_DIGITS).tolist()
     # R lets the count of missing values take part in deciding what is small.
     finite = iter(zapsmall([*filter(math.isfinite, values), *counts], digits + _ZAP_DIGITS))
     numbers = format_numbers([next(finite) if math.isfinite(value) else value for value in values], digits)
@@ -68,6 +73,6 @@ def render_frame_summary(summary: FrameSummary, digits: int | None = None) -> st
 def _entries(labels: Sequence[str], column: VectorSummary, digits: int | None) -> Sequence[str]:
     if not labels:
         return []
-    cells = _cells(column, digits, " days" if column.kind == "duration" else "")
+    cells = _cells(column, digits, in_frame=True)
     cells = pad_all(cells, right=column.kind == "factor")
     return [f"{label}:{cell}  " for label, cell in zip(labels, cells, strict=True)]

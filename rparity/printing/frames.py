@@ -9,7 +9,7 @@ import pandas as pd
 
 from rparity.arrays import Array
 from rparity.generics import render
-from rparity.layout.arrays import MAX_PRINT, omitted_line, slice_lines
+from rparity.layout.arrays import MAX_PRINT, matrix_at, omitted_line, slice_lines
 from rparity.layout.matrices import matrix_lines, numbered_rows
 from rparity.layout.text import escape_all
 from rparity.layout.vectors import vector_lines
@@ -25,13 +25,17 @@ def render_frame(frame: pd.DataFrame, digits: int | None = None) -> str:
     if not columns:
         return f"data frame with 0 columns and {rows} row{'s' * (rows != 1)}"
     if not rows:
-        names = vector_lines(escape_all(index_labels(frame.columns)), right=False)
-        return "\n".join([*names, "<0 rows> (or 0-length row.names)"])
+        listed = vector_lines(escape_all(index_labels(frame.columns)), right=False)
+        return "\n".join([*listed, "<0 rows> (or 0-length row.names)"])
     if rows * columns > MAX_PRINT:
         frame = frame.iloc[: max(MAX_PRINT // columns, 1), :MAX_PRINT]
-    cells = [value_cells(column, digits) for column in column_arrays(frame)]
-    titles = (str(frame.index.name), str(frame.columns.name)) if frame.index.name and frame.columns.name else None
-    lines = matrix_lines(axis_labels(frame.index), axis_labels(frame.columns), cells, dimension_names=titles)
+    names = axis_labels(frame.columns)
+    named = zip(column_arrays(frame), names or itertools.repeat("x"), strict=False)
+    cells = [value_cells(column, digits, name=name) for column, name in named]
+    titles = (
+        (str(frame.index.name), str(frame.columns.name)) if frame.index.name and frame.columns.name else None
+    )
+    lines = matrix_lines(axis_labels(frame.index), names, cells, dimension_names=titles)
     if frame.shape != (rows, columns):
         lines.append(omitted_line(rows=rows - len(frame), column=columns - len(cells)))
     return "\n".join(lines)
@@ -56,7 +60,7 @@ def array_lines(values: Array, digits: int | None) -> list[str]:
             *map(str.rstrip, frame),
             "",
         ]
-    return slice_lines(values.shape, lambda place: _matrix_lines(values[:, :, *place], digits))
+    return slice_lines(values.shape, lambda place: _matrix_lines(matrix_at(values, place), digits))
 
 
 def _matrix_lines(values: Array, digits: int | None) -> list[str]:
@@ -64,9 +68,9 @@ def _matrix_lines(values: Array, digits: int | None) -> list[str]:
     if not rows and not count:
         return ["<0 x 0 matrix>"]
     shown = values[: max(MAX_PRINT // max(count, 1), 1), :MAX_PRINT]
-    columns = [value_cells(column, digits, quoted=True) for column in np.asarray(shown).T]
+    columns = [value_cells(column, digits, quoted=True) for column in shown.T]
     is_text = is_quoted(values, itertools.chain.from_iterable(columns))
-    lines = matrix_lines(numbered_rows(len(shown), rows), None, columns, right=not is_text)
+    lines = matrix_lines(numbered_rows(len(shown), rows) or None, None, columns, right=not is_text)
     if shown.shape != values.shape:
         lines.append(omitted_line(row=rows - len(shown), column=count - len(columns)))
     return lines

@@ -17,7 +17,6 @@ from rparity.base.vectors import as_floats, as_vector
 from rparity.errors import ArgumentError, LimitError
 from rparity.generics import Result
 from rparity.layout.numbers import format_numbers
-from rparity.layout.rounding import signif
 from rparity.layout.text import display_width, escape_controls, pad_all, quote
 from rparity.options import current_options
 from rparity.printing.cells import as_array, index_labels, moment_texts, r_type, value_cells
@@ -151,7 +150,7 @@ def _vector_lines(values: Any, style: _Style) -> list[str]:
     head = values[:most] if values.ndim == 1 else values.T.flat[:most]
     kind = r_type(head, as_vector(head))
     if values.dtype == object and kind != "text":  # Its first values may all be missing, or whole.
-        head = head if (kind := r_type(values, as_vector(values))) != "text" else head.astype(object)
+        kind = r_type(values, as_vector(values))
     extent = ", ".join("0 " if not size else "1" if size == 1 else f"1:{size}" for size in values.shape)
     if kind in ("date", "date-time"):
         return [_moments_line(values, kind, style)]
@@ -179,11 +178,15 @@ def _first_cells(head: Any, kind: str, style: _Style, title: str) -> Sequence[st
     if kind == "integer":
         return value_cells(head[: style.count(2.5)], None)
     numbers = as_floats(head[: style.count(2.5)])
-    sizes = np.abs(numbers[~np.isnan(numbers) & (numbers != 0)])
-    is_short = (sizes > 1e-10) & (sizes < 1e10)
-    is_short = is_short.all() and (np.abs(sizes - signif(sizes, style.digits)) <= 9e-16 * sizes).all()
-    texts = format_numbers(numbers if is_short else numbers[: style.count(1.25)], style.digits)
-    return [_NEEDLESS_ZEROS.sub(r"\1\2", text.strip()) for text in texts]
+    is_short = all(
+        _is_short(abs(value), style.digits) for value in numbers.tolist() if value and value == value
+    )
+    cells = format_numbers(numbers if is_short else numbers[: style.count(1.25)], style.digits)
+    return [_NEEDLESS_ZEROS.sub(r"\1\2", cell.strip()) for cell in cells]
+
+
+def _is_short(size: float, digits: int) -> bool:
+    return 1e-10 < size < 1e10 and math.isclose(size, float(f"{size:.{digits}g}"), rel_tol=9e-16)
 
 
 def _moments_line(values: Any, kind: str, style: _Style) -> str:
@@ -191,7 +194,7 @@ def _moments_line(values: Any, kind: str, style: _Style) -> str:
     if not count:
         return f" '{name}' num{' ' if style.is_column else '(0) '}"
     texts = moment_texts(values[:1000])
-    cells = list(map(_quoted, texts[:2])) if style.depth else _fitting(texts, current_options().width - len(f" [1:{count}] ") - 1)
+    cells = list(map(_quoted, texts[:2])) if style.depth else _fitting(texts, current_options().width - 9)
     return f" {name}{'' if style.is_column else f'[1:{count}]'}, format: {_first(cells, count)}"
 
 

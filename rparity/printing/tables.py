@@ -6,7 +6,7 @@ from rparity.arrays import Array
 from rparity.base.factors import NA_LEVEL
 from rparity.base.tables import Table
 from rparity.generics import render
-from rparity.layout.arrays import MAX_PRINT, omitted_line, slice_lines
+from rparity.layout.arrays import MAX_PRINT, matrix_at, omitted_line, slice_lines
 from rparity.layout.matrices import matrix_lines
 from rparity.layout.numbers import format_numbers
 from rparity.layout.text import escape
@@ -28,7 +28,7 @@ def render_table(table: Table, digits: int | None = None) -> str:
     texts = _cells(table.values[:rows], digits)
 
     def lines_of(place: tuple[int, ...]) -> list[str]:
-        columns = texts[:, :, *place].T.tolist()
+        columns = matrix_at(texts, place).T.tolist()
         names = table.names[0], table.names[1]
         lines = matrix_lines(table.levels[0][:rows], table.levels[1], columns, dimension_names=names)
         return [*lines, omitted_line(row=len(table) - rows)] if len(table) > rows else lines

@@ -11,8 +11,8 @@ import pandas as pd
 from rparity.arguments import r_function, whole_number
 from rparity.base.frames import as_frame, is_table
 from rparity.base.names import make_names
-from rparity.base.vectors import as_vector, kind_of
-from rparity.errors import ArgumentError, LimitError
+from rparity.base.vectors import as_vector
+from rparity.errors import LimitError
 from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, omitted_line
 from rparity.layout.text import display_width, escape, escape_all
@@ -40,9 +40,9 @@ def rprint(x: Any, digits: int | None = None) -> None:
 
 def _text(value: Any, digits: int | None) -> str:
     # Other libraries' tables and columns have no registered printer: that would need their import.
-    if hasattr(value, "__arrow_c_stream__") or hasattr(value, "__arrow_c_array__"):
-        if not isinstance(value, pd.DataFrame | pd.Series):
-            value = as_frame(value) if is_table(value) else as_array(value)
+    is_arrow = hasattr(type(value), "__arrow_c_stream__") or hasattr(type(value), "__arrow_c_array__")
+    if is_arrow and not isinstance(value, pd.DataFrame | pd.Series):
+        value = as_frame(value) if is_table(value) else as_array(value)
     return str(render(value, digits))
 
 
@@ -102,7 +102,8 @@ def _levels_line(factor: "pd.Categorical[Any]") -> str:
     """All the levels if they fit on the line; otherwise their number, the first few and the last."""
     count, separator = len(factor.categories), " < " if factor.ordered else " "
     room = current_options().width - 15
-    candidates = factor.categories if count <= room else factor.categories[[*range(max(room, 1)), -1]]
+    most = max(room, 2)  # No more levels than this can fit, so the others need not be read.
+    candidates = factor.categories if count <= most else factor.categories[[*range(most), -1]]
     levels = escape_all(index_labels(candidates))
     ends = np.cumsum([display_width(level) + len(separator) for level in levels])
     if count <= 1 or ends[-1] <= room:

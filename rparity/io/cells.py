@@ -8,11 +8,14 @@ from typing import Any, NamedTuple, TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from rparity.errors import LimitError
+
 Row: TypeAlias = Sequence[str]
 Strings: TypeAlias = Any  # An Arrow array of `STRING`, in one piece or in chunks.
 
 STRING = pa.large_string()
 EMPTY = pa.scalar("", STRING)
+MOST_PADDING = 50_000_000
 HEAD_ROWS = 40  # A file's layout is judged from this many rows.
 
 _VALUE = re.compile(r"\s*(?:[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?|NA)\s*")
@@ -56,9 +59,26 @@ def header_position(head: Sequence[Row]) -> int:
 def to_columns(rows: Sequence[Row]) -> list[Strings]:
     """Rows as columns, with blanks for the cells that a short row lacks."""
     width = max(map(len, rows), default=0)
+    check_padding(width * len(rows) - sum(map(len, rows)))
     whole_rows = (row if len(row) == width else [*row, *[""] * (width - len(row))] for row in rows)
     cells = list(itertools.chain.from_iterable(whole_rows))
     return [pa.array(cells[position::width], STRING) for position in range(width)]
+
+
+def check_padding(count: int) -> None:
+    """One long row among many short ones would make a small file into a huge table."""
+    if count > MOST_PADDING:
+        raise LimitError(
+            f"The rows differ so much in length that {count:,} blank cells would be added; "
+            f"the limit is {MOST_PADDING:,}. Check `sep` and `skip`."
+        )
+
+
+def stored_text(column: Strings) -> list[str]:
+    """Pieces of text that hold every cell. Searching them is ten times faster than a pass over the cells."""
+    return [
+        str(chunk.buffers()[2] or b"", "utf-8", "ignore") for chunk in getattr(column, "chunks", [column])
+    ]
 
 
 def blanks(count: int) -> Strings:

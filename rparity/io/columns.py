@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from rparity.base.vectors import as_vector, to_factor
 from rparity.errors import InputError
-from rparity.io.cells import STRING, Strings
+from rparity.io.cells import STRING, Strings, stored_text
 
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
 
@@ -79,9 +79,7 @@ def _cleaned(column: Strings, spelling: Spelling) -> Strings:
 
 
 def _tidy_text(column: Strings, spelling: Spelling) -> Strings:
-    # Searching the characters as they are stored is ten times faster than a pass over the cells.
-    chunks = getattr(column, "chunks", [column])
-    stored = [str(chunk.buffers()[2] or b"", "utf-8", "ignore") for chunk in chunks]
+    stored = stored_text(column)
 
     def holds(part: str) -> bool:
         return any(part in characters for characters in stored)

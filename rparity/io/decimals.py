@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from rparity.io.cells import Strings
 from rparity.io.columns import is_text
 
-_NUMBER_OR_MISSING = re.compile(r"\s*(?:[-+]?[\d.\s]*,?\d+(?:[eE][-+]?\d+)?|NA)?\s*")
+_NUMBER_OR_MISSING = re.compile(r"\s*+(?:[-+]?[\d.,\s]++(?:[eE][-+]?\d+)?|NA)?\s*")
 
 
 def decimal_mark(columns: list[Strings], converted: list[Any], sep: str | None) -> str:

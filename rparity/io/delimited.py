@@ -57,6 +57,7 @@ def split_cells(
         records = itertools.islice(_records(content, dialect, first.line - 1), nrows)
         columns = cells.to_columns(list(_checked_rows(records, least, most or least or None)))
     columns = [column[:nrows] for column in cells.without_blank_rows(columns[:most])]
+    cells.check_padding(len(columns[0]) * ((most or 0) - len(columns)))
     columns += [cells.blanks(len(columns[0])) for _ in range(len(columns), most or 0)]
     return Cells(names, columns, has_row_names)
 
@@ -116,8 +117,9 @@ def _regular_columns(content: Content, dialect: Dialect, first: _Record) -> list
         )
         with contextlib.suppress(pa.ArrowInvalid):
             table = arrow_csv.read_csv(pa.py_buffer(content)[start:], reading, parsing, converting)
-            may_be_unclosed = re.search("[\r\n]", table.columns[-1][-1].as_py())
-            return None if may_be_unclosed else list(table.columns)
+            # Arrow lets a quote that is never closed swallow the rows after it into a last field.
+            stored = cells.stored_text(table.columns[-1])
+            return None if any("\n" in text or "\r" in text for text in stored) else list(table.columns)
     return None
 
 

@@ -72,7 +72,7 @@ def _likeliest_separator(lines: list[str]) -> str:
         return ","
     import clevercsv
 
-    found = clevercsv.Detector().detect("\n".join(lines), delimiters=candidates)
+    found = clevercsv.Detector().detect("\n".join(lines).replace("\0", ""), delimiters=candidates)
     return (found and found.delimiter) or ","
 
 

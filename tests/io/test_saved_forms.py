@@ -120,7 +120,10 @@ def test_totals_and_units_are_refused_until_dropped_or_kept(rows, message, extra
         ("a,b\n" + "1,2\n" * 50 + "3,4,5\n", "Line 52 has 3 fields for 2 columns: '5'"),
         ("a,b\n12,5,1\n7,25,2\n", "Line 2 has 3 fields"),
         ("a,b\n" + "1,x\n" * 50 + '2,"y\n3,z\n', "line 52 is never closed"),
+        ("a,b\n" + "1,x\n" * 200_000 + '2,"y\n' + "3,z\n" * 200_000, "line 200002.*never closed"),
+        ("a," * 10_000 + "\n1" * 10_000, "blank cells would be added"),
     ],
+    ids=lambda text: text[:20],
 )
 def test_a_broken_file_is_refused(text, message):
     with pytest.raises(r.RparityError, match=message):

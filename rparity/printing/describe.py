@@ -9,7 +9,7 @@ from rparity.generics import render
 from rparity.inference.describe import MISSING, FrameSummary, VectorSummary
 from rparity.layout.matrices import matrix_lines
 from rparity.layout.numbers import format_numbers
-from rparity.layout.rounding import signif, zapsmall
+from rparity.layout.rounding import zapsmall
 from rparity.layout.text import display_width, escape_all, pad_all, quote
 from rparity.layout.vectors import named_vector_lines
 from rparity.options import current_options
@@ -46,7 +46,7 @@ def _cells(summary: VectorSummary, digits: int | None, in_frame: bool = False) -
     digits = max(current_options().digits - 3, 3) if digits is None else digits
     unit = " days" if in_frame and summary.kind == "duration" else ""
     if in_frame:
-        values = signif(values, _FRAME_DIGITS).tolist()
+        values = [float(f"{value:.{_FRAME_DIGITS}g}") if value == value else value for value in values]
     # R lets the count of missing values take part in deciding what is small.
     finite = iter(zapsmall([*filter(math.isfinite, values), *counts], digits + _ZAP_DIGITS))
     numbers = format_numbers([next(finite) if math.isfinite(value) else value for value in values], digits)

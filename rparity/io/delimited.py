@@ -1,6 +1,5 @@
 """Split delimited text into cells."""
 
-import contextlib
 import csv
 import itertools
 import re
@@ -110,17 +109,20 @@ def _regular_columns(content: Content, dialect: Dialect, first: _Record) -> list
     names = [str(position) for position in range(len(first.fields))]
     reading = arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20)
     converting = arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING))
-    # Arrow is twice as fast if it may cut the file at any line break, and fails if one was inside quotes.
-    for has_breaks in (False, True):
-        parsing = arrow_csv.ParseOptions(
-            delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=has_breaks
+    # Told that no value has a line break, Arrow is faster, but loses rows without a word if one does.
+    is_quoted = bool(dialect.quote) and content.find(dialect.quote.encode(), start) >= 0
+    parsing = arrow_csv.ParseOptions(
+        delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=is_quoted
+    )
+    try:
+        columns = list(
+            arrow_csv.read_csv(pa.py_buffer(content)[start:], reading, parsing, converting).columns
         )
-        with contextlib.suppress(pa.ArrowInvalid):
-            table = arrow_csv.read_csv(pa.py_buffer(content)[start:], reading, parsing, converting)
-            # Arrow lets a quote that is never closed swallow the rows after it into a last field.
-            stored = cells.stored_text(table.columns[-1])
-            return None if any("\n" in text or "\r" in text for text in stored) else list(table.columns)
-    return None
+    except pa.ArrowInvalid:
+        return None
+    # A quote that is never closed swallows the rows after it into a last field.
+    stored = cells.stored_text(columns[-1]) if is_quoted else []
+    return None if any("\n" in text or "\r" in text for text in stored) else columns
 
 
 def _checked_rows(records: Iterator[_Record], least: int, most: int | None) -> Iterator[list[str]]:

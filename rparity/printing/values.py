@@ -17,7 +17,7 @@ from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, omitted_line
 from rparity.layout.text import display_width, escape, escape_all
 from rparity.layout.vectors import named_vector_lines, vector_lines
-from rparity.options import current_options
+from rparity.options import current_options, options
 from rparity.printing.cells import as_array, index_labels, is_quoted, r_type, value_cells
 from rparity.printing.frames import array_lines
 
@@ -27,15 +27,21 @@ _EMPTY = {"text": "character(0)", "date": "Date of length 0", "date-time": "POSI
 
 
 @r_function
-def rprint(x: Any, digits: int | None = None) -> None:
+def rprint(
+    x: Any, digits: int | None = None, *, row_names: bool = True, signif_stars: bool | None = None
+) -> None:
     """Print any value as R does.
 
-    R: `base::print`.
+    R: `base::print`. Not supported: `quote`, `na.print`, `zero.print`, `right`, `max`.
 
     >>> r.rprint([1.5, 22.25, None])
     [1]  1.50 22.25    NA
     """
-    print(_text(x, None if digits is None else whole_number(digits, "digits", 0, 22)))
+    if not row_names:
+        frame = as_frame(x, "x")
+        x = frame.set_axis([""] * len(frame))
+    with options(show_signif_stars=signif_stars):
+        print(_text(x, None if digits is None else whole_number(digits, "digits", 0, 22)))
 
 
 def _text(value: Any, digits: int | None) -> str:

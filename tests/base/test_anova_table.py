@@ -34,7 +34,9 @@ def test_labels_stay_text(table):
     assert "&lt;b&gt;x" in table._repr_html_()
 
 
-def test_stars_follow_the_option(table):
+def test_stars_can_be_turned_off(table, capsys):
+    r.rprint(table, signif_stars=False)
+    assert "*" not in capsys.readouterr().out
     assert "*" in repr(table)
     with r.options(show_signif_stars=False):
         assert "*" not in repr(table)

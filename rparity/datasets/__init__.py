@@ -1,4 +1,7 @@
-"""The bundled data sets, stored as Arrow files that `fixtures/export_datasets.py` writes."""
+"""The bundled data sets, stored as Arrow files that `fixtures/export_datasets.py` writes.
+
+docs/data-sets.md credits each to its source.
+"""
 
 import functools
 from importlib import resources
@@ -7,8 +10,10 @@ import pandas as pd
 import pyarrow as pa
 
 from rparity.arguments import r_function
-from rparity.datasets.sources import SOURCES
 from rparity.errors import ArgumentError, NotFoundError, did_you_mean
+
+_TABLES = resources.files(__name__) / "tables"
+NAMES = sorted((file.name.removesuffix(".arrow") for file in _TABLES.iterdir()), key=str.lower)
 
 
 @r_function
@@ -22,14 +27,14 @@ def data(name: str) -> pd.DataFrame:
     """
     if not isinstance(name, str):
         raise ArgumentError(f"`name` must be the name of a data set, not a {type(name).__name__}.")
-    if name not in SOURCES:
-        hint = did_you_mean(name, SOURCES) or f" The bundled ones are {', '.join(SOURCES)}."
+    if name not in NAMES:
+        hint = did_you_mean(name, NAMES) or f" The bundled ones are {', '.join(NAMES)}."
         raise NotFoundError(f"There is no data set called `{name}`.{hint}")
     return _stored(name).copy()
 
 
 @functools.cache
 def _stored(name: str) -> pd.DataFrame:
-    content = (resources.files(__name__) / "tables" / f"{name}.arrow").read_bytes()
+    content = (_TABLES / f"{name}.arrow").read_bytes()
     frame: pd.DataFrame = pa.ipc.open_file(content).read_all().to_pandas(use_threads=False)
     return frame

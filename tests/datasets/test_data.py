@@ -1,18 +1,19 @@
 import hashlib
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import rparity as r
-from rparity.datasets.sources import SOURCES
+from rparity.datasets import NAMES
 
 CLASSES = {"float64": "numeric", "int64": "integer", "Int64": "integer", "category": "factor"}
 
 
 def test_every_set_equals_r_bit_for_bit(r_values):
     expected = r_values("datasets")["sets"]
-    assert expected.keys() == SOURCES.keys()
-    for name in SOURCES:
+    assert expected.keys() == set(NAMES)
+    for name in NAMES:
         frame = r.data(name)
         classes, labels, values = {}, list(frame.index), []
         for label, column in frame.items():
@@ -28,6 +29,11 @@ def test_every_set_equals_r_bit_for_bit(r_values):
             "labels": hashlib.md5("\n".join(map(str, labels)).encode()).hexdigest(),
             "values": hashlib.md5(np.concatenate(values).tobytes()).hexdigest(),
         } == expected[name], name
+
+
+def test_every_set_is_credited():
+    page = (Path(__file__).parents[2] / "docs" / "data-sets.md").read_text(encoding="utf-8")
+    assert [name for name in NAMES if f"| `{name}` |" not in page] == []
 
 
 def test_whole_number_row_names_are_integers():

@@ -57,7 +57,7 @@ def _position(count: int, p: float, kind: int) -> tuple[int, float]:
         return j, 0.0 if place - j < _FUZZ else place - j
     place = count * p - (0.5 if kind == 3 else 0.0)
     j = math.floor(place * (1 + _FUZZ))
-    if place > j:
+    if place > j or (kind == 3 and place != j):
         return j, 1.0
     return j, (0.0, 0.5, float(j % 2))[kind - 1]
 

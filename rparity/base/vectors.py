@@ -166,9 +166,23 @@ def _from_numpy(values: Array, name: str) -> Vector:
         return days if ((days == values) | np.isnat(values)).all() else values.astype("datetime64[us]")
     if kind == "m":
         return np.asarray(values / np.timedelta64(1, "D"))
+    if kind == "U" and values.ndim == 1 and len(values) > 500 and (text := _hashed_text(values)) is not None:
+        return text
     if kind in "OUT":
         return _from_objects(values.astype(object, copy=False), name)
     raise ArgumentError(f"`{name}` holds values of type {values.dtype}, which cannot be used.")
+
+
+def _hashed_text(values: Array) -> Text | None:
+    """Fixed-width text, without making a Python string of each value; `None` if two hashes collide."""
+    letters = np.ascontiguousarray(values).view(np.uint32).reshape(len(values), -1)
+    codes, hashes = pd.factorize(
+        np.einsum("ij,j->i", letters, np.full(letters.shape[1], 1_000_003, np.uint64).cumprod())
+    )
+    example = np.empty(len(hashes), dtype=np.intp)
+    example[codes] = np.arange(len(values))
+    is_exact = np.array_equal(letters[example].take(codes, axis=0), letters)
+    return _text(codes, values[example].tolist()) if is_exact else None
 
 
 def _from_extension_array(values: Any, name: str) -> Vector:

@@ -69,6 +69,11 @@ def test_levels_keep_a_declared_order_and_are_otherwise_sorted(table, levels):
     assert factor.labels().tolist()[:3] == ["B", "z", None]
 
 
+def test_long_arrays_of_fixed_width_text():
+    words = ["Up", "Down", "", "서울", "pU", "Up "] * 200
+    assert as_vector(np.array(words)[::-1]).labels().tolist() == words[::-1]
+
+
 def test_pandas_intervals_are_levels():
     assert as_vector(pd.cut([1, 7], [0, 5, 10])).levels == ("(0, 5]", "(5, 10]")
 

@@ -41,7 +41,10 @@ class _Function:
 
     def _irregular(self, x: Real, *parameters: Real) -> Real:
         atom = self.family.atom(*parameters) + np.zeros(np.shape(x))[()]
-        values = choose(np.isnan(atom), NAN, self.at_atom(x, atom))
+        point = (
+            atom if self.family.is_discrete else self.keep_ends(x, atom, *self.family.support(*parameters))
+        )
+        values = choose(np.isnan(atom), NAN, self.at_atom(x, point))
         for given in (*parameters, x):
             values = choose(np.isnan(given), given, values)
             atom = choose(np.isnan(given), 0.0, atom)
@@ -55,6 +58,10 @@ class _Function:
     def at_atom(self, x: Real, atom: Real) -> Real:
         """The value for a distribution that has all its mass at one point."""
         raise NotImplementedError
+
+    def keep_ends(self, x: Real, atom: Real, low: Real, high: Real) -> Real:
+        """The point to use, so that a limit of continuous distributions has their values at the ends."""
+        return atom
 
     def _scaled(self, x: Real, value: Real) -> Real:
         """A plain density or probability on the scale asked for, but missing where `x` is."""
@@ -81,15 +88,12 @@ class Density(_Function):
         return choose(is_whole(x) & (x > 0), np.rint(x), -1.0)
 
     def _outside(self, x: Real, *parameters: Real) -> Real:
-        def edge(*given: Real) -> Real:
-            logs = self.family.edge_log_density(*given)
-            return logs if self.log else np.exp(logs)
-
+        edge = self.family.edge_log_density if self.log else self.family.edge_density
         low, high = self.family.support(*parameters)
         return patch(self._scaled(x, 0.0), ((x == low) | (x == high)) & np.isfinite(x), edge, x, *parameters)
 
     def at_atom(self, x: Real, atom: Real) -> Real:
-        return self._scaled(x, choose(x == atom, 1.0 if self.family.is_discrete else np.inf, 0.0))
+        return self._scaled(x, choose(x - atom == 0, 1.0 if self.family.is_discrete else np.inf, 0.0))
 
 
 class Probability(_Function):
@@ -109,21 +113,32 @@ class Probability(_Function):
     def at_atom(self, x: Real, atom: Real) -> Real:
         return self._scaled(x, choose((x >= atom) == self.lower, 1.0, 0.0))
 
+    def keep_ends(self, x: Real, atom: Real, low: Real, high: Real) -> Real:
+        return choose(x == low, high, atom)
+
 
 class Quantile(_Function):
     argument = "p"
 
+    def __init__(self, family: Family, log: bool, lower: bool) -> None:
+        super().__init__(family, log, lower)
+        self._never, self._always = (-np.inf, 0.0) if log else (0.0, 1.0)
+
     def regular(self, p: Real, *parameters: Real) -> Real:
-        never, always = (-np.inf, 0.0) if self.log else (0.0, 1.0)
         inside: Callable[..., Real] = self.family.log_quantile if self.log else self.family.guarded_quantile
-        return select((never < p) & (p < always), inside, self._outside, p, self.lower, *parameters)
+        return select(
+            (self._never < p) & (p < self._always), inside, self._outside, p, self.lower, *parameters
+        )
 
     def _outside(self, p: Real, lower: bool, *parameters: Real) -> Real:
-        low, high = self.family.support(*parameters)
-        return self.at_atom(p, choose((p == (0.0 if self.log else 1.0)) == lower, high, low))
+        return self.at_atom(p, self.keep_ends(p, np.nan, *self.family.support(*parameters)))
+
+    def keep_ends(self, x: Real, atom: Real, low: Real, high: Real) -> Real:
+        never, always = (low, high) if self.lower else (high, low)
+        return choose(x == self._always, always, choose(x == self._never, never, atom))
 
     def at_atom(self, x: Real, atom: Real) -> Real:
-        is_invalid = x > 0 if self.log else (x < 0) | (x > 1)
+        is_invalid = (x < self._never) | (x > self._always)
         if is_invalid.any():
             span = "at most 0 with `log_p`" if self.log else "between 0 and 1"
             self.warnings.add(f"NaNs produced: `p` must be {span}.")

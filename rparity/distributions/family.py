@@ -42,6 +42,9 @@ class Family(ABC):
     def density(self, x: Real, *parameters: Any, **_: Any) -> Real:
         return np.exp(self.log_density(x, *parameters))
 
+    def edge_density(self, x: Real, *parameters: Any, **_: Any) -> Real:
+        return np.exp(self.edge_log_density(x, *parameters))
+
     def edge_log_density(self, x: Real, *parameters: Any, **_: Any) -> Real:
         """The log density at a finite end of the support."""
         return self.log_density(x, *parameters)
@@ -68,7 +71,7 @@ class Family(ABC):
         def near(log_p: Real, *parameters: Real) -> Real:
             return select(
                 log_p > -math.log(2),
-                lambda log_p, *rest: self.quantile(-np.expm1(log_p), not lower, *rest),
+                lambda log_p, *rest: self.guarded_quantile(-np.expm1(log_p), not lower, *rest),
                 lambda log_p, *rest: self.quantile(np.exp(log_p), lower, *rest),
                 log_p,
                 *parameters,

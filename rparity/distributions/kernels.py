@@ -14,8 +14,8 @@ from rparity.distributions.piecewise import Real, patch, polynomial, select
 
 LOG_ROOT_TWO_PI = 0.9189385332046728
 _SERIES_FROM = 15
-# Where a tail underflows, its continued fraction has converged long before this many terms.
-_DEPTH = 40
+# Enough terms for a continued fraction at four or more standard deviations from the mean.
+_DEPTH = 48
 
 
 def stirling_error(n: Real) -> Real:

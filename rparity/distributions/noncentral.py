@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rparity.distributions.family import Family
-from rparity.distributions.piecewise import Real, select
+from rparity.distributions.piecewise import Real, patch, select
 
 
 def scipy_family(name: str) -> Any:
@@ -40,7 +40,8 @@ class Noncentral(Family):
         return self._compute("pdf", self.central.density, x, *parameters)
 
     def log_density(self, x: Real, *parameters: Real) -> Real:
-        return np.log(self.density(x, *parameters))
+        logs = np.log(self.density(x, *parameters))
+        return patch(logs, parameters[-1] == 0, self.central.log_density, x, *parameters[:-1])
 
     def edge_log_density(self, x: Real, *parameters: Real) -> Real:
         # At 0, only the first term of the Poisson mixture counts.
@@ -49,6 +50,10 @@ class Noncentral(Family):
     def tail(self, x: Real, lower: bool, *parameters: Real) -> Real:
         method = "cdf" if lower else "sf"
         return self._compute(method, lambda x, *rest: self.central.tail(x, lower, *rest), x, *parameters)
+
+    def far_log_tail(self, x: Real, lower: bool, *parameters: Real) -> Real:
+        logs = np.log(self.tail(x, lower, *parameters))
+        return patch(logs, parameters[-1] == 0, self.central.far_log_tail, x, lower, *parameters[:-1])
 
     def quantile(self, p: Real, lower: bool, *parameters: Real) -> Real:
         method = "ppf" if lower else "isf"

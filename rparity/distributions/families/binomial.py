@@ -4,6 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from rparity.arguments import r_function
 from rparity.arrays import Array, Floats, Ints
@@ -15,13 +16,15 @@ from rparity.distributions.families.beta import BETA
 from rparity.distributions.kernels import (
     log_beta_kernel,
 )
-from rparity.distributions.piecewise import Real, choose
+from rparity.distributions.piecewise import Real, choose, select
 from rparity.distributions.recycling import Numbers, Values
 from rparity.distributions.samplers.binomial import binomial
 from rparity.distributions.schedule import draw_by
 
 # From this size on, R draws by inversion.
 _HUGE = 2**31 - 1
+# Up to this size, SciPy's binomial coefficients round to the exact ones.
+_SMALL = 40
 
 
 class Binomial(Counts):
@@ -46,6 +49,12 @@ class Binomial(Counts):
         rest = np.rint(size) - x
         return log_beta_kernel(x, rest, prob, 1 - prob) + np.log(1 / x + 1 / rest)
 
+    def density(self, x: Real, size: Real, prob: Real) -> Real:
+        return select(size <= _SMALL, _product, super().density, x, size, prob)
+
+    def edge_density(self, x: Real, size: Real, prob: Real) -> Real:
+        return select(size <= _SMALL, _product, super().edge_density, x, size, prob)
+
     def edge_log_density(self, x: Real, size: Real, prob: Real) -> Real:
         return np.rint(size) * choose(x == 0, np.log1p(-prob), np.log(prob))
 
@@ -64,6 +73,12 @@ class Binomial(Counts):
 
 
 BINOMIAL = Binomial()
+
+
+def _product(x: Real, size: Real, prob: Real) -> Real:
+    """The plain formula, which is exact for a fair coin."""
+    size = np.rint(size)
+    return np.rint(special.binom(size, x)) * prob**x * (1 - prob) ** (size - x)
 
 
 def _any_size(tape: Tape, at: Ints, size: Real, prob: Real) -> Draws:

@@ -16,11 +16,14 @@ from rparity.distributions.kernels import (
     log_gamma_kernel,
     log_power_at_zero,
 )
-from rparity.distributions.piecewise import Real, choose
+from rparity.distributions.piecewise import Real, choose, everywhere, patch
 from rparity.distributions.recycling import Numbers, Values, elementwise
 from rparity.distributions.samplers.gamma import gamma
 from rparity.distributions.schedule import draw_by
 from rparity.errors import ArgumentError
+
+# From about here, SciPy cuts its series short far below the mean, and loses all but a few digits.
+_LARGE_SHAPE = 5e4
 
 
 class Gamma(Family):
@@ -40,13 +43,26 @@ class Gamma(Family):
         return log_power_at_zero(shape, 1 / scale)
 
     def tail(self, x: Real, lower: bool, shape: Real, scale: Real) -> Real:
-        return (special.gammainc if lower else special.gammaincc)(shape, x / scale)
+        def far_below(x: Real, shape: Real) -> Real:
+            logs = far_gamma_tail(x, True, shape)
+            return np.exp(logs) if lower else -np.expm1(logs)
+
+        x = x / scale
+        values = (special.gammainc if lower else special.gammaincc)(shape, x)
+        if everywhere(shape < _LARGE_SHAPE):
+            return values
+        return patch(values, (shape >= _LARGE_SHAPE) & (x < shape - 4 * np.sqrt(shape)), far_below, x, shape)
 
     def far_log_tail(self, x: Real, lower: bool, shape: Real, scale: Real) -> Real:
         return far_gamma_tail(x / scale, lower, shape)
 
     def quantile(self, p: Real, lower: bool, shape: Real, scale: Real) -> Real:
-        return scale * (special.gammaincinv if lower else special.gammainccinv)(shape, p)
+        def far_below(p: Real, shape: Real) -> Real:
+            return self.solved_quantile(np.log(p), lower, shape, 1.0)
+
+        values = (special.gammaincinv if lower else special.gammainccinv)(shape, p)
+        is_far_below = (shape >= _LARGE_SHAPE) & (values < shape - 4 * np.sqrt(shape))
+        return scale * patch(values, is_far_below, far_below, p, shape)
 
     def certain_draw(self, shape: Real, scale: Real) -> Real:
         is_zero = ((shape == 0) | (scale == 0)) & ~np.isnan(shape + scale)

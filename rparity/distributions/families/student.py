@@ -24,9 +24,6 @@ from rparity.distributions.piecewise import Real, choose, patch, select
 from rparity.distributions.recycling import Numbers, Values
 from rparity.distributions.schedule import draw_by
 
-# From here on, t and the normal distribution agree to the last digit wherever a tail does not underflow.
-_NORMAL_DF = 1e25
-
 
 class Student(Family):
     parameters = ("df",)
@@ -39,9 +36,12 @@ class Student(Family):
         return -math.inf, math.inf
 
     def log_density(self, x: Real, df: Real) -> Real:
-        half = choose(df < _NORMAL_DF, df, _NORMAL_DF) / 2
+        return select(df < math.inf, self._log_density, lambda x, df: NORMAL.log_density(x, 0, 1), x, df)
+
+    def _log_density(self, x: Real, df: Real) -> Real:
+        half = df / 2
         peak = half * np.log1p(0.5 / half) - 0.5 + stirling_error(half + 0.5) - stirling_error(half)
-        return peak - LOG_ROOT_TWO_PI - (half + 0.5) * _log_stretch(x, 2 * half)
+        return peak - LOG_ROOT_TWO_PI - (half + 0.5) * _log_stretch(x, df)
 
     def tail(self, x: Real, lower: bool, df: Real) -> Real:
         x = x if lower else -x
@@ -54,7 +54,7 @@ class Student(Family):
         def finite(x: Real, df: Real) -> Real:
             near, far = 1 / (1 + df / (x * x)), df / (df + x * x)
             logs = far_beta_tail(far, near, True, df / 2, np.float64(0.5)) - math.log(2)
-            return choose(abs(x) > 1e100, self.log_density(x, df) + np.log(abs(x) / df), logs)
+            return choose(abs(x) > 1e100, self.log_density(x, df) + np.log(abs(x)) - np.log(df), logs)
 
         return select(df < 1e15, finite, lambda x, df: special.log_ndtr(-abs(x)), x, df)
 
@@ -89,7 +89,7 @@ class NoncentralStudent(Noncentral):
         return (df > 0) & (abs(ncp) < math.inf)
 
     def compute(self, method: str, x: Real, df: Real, ncp: Real) -> Real:
-        return select(
+        values = select(
             df < math.inf,
             getattr(scipy_family("nct"), method),
             lambda x, df, ncp: getattr(scipy_family("norm"), method)(x, ncp),
@@ -97,6 +97,9 @@ class NoncentralStudent(Noncentral):
             df,
             ncp,
         )
+        # SciPy gives up on some far tails, which are 0 to within rounding.
+        limit = {"pdf": 0.0, "cdf": 1.0 * (x > ncp), "sf": 1.0 * (x < ncp)}.get(method, np.nan)
+        return choose(np.isnan(values), limit, values)
 
     def draw(self, count: int, df: Real, ncp: Real) -> Floats:
         # With `ncp`, R draws all the numerators first.

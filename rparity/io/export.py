@@ -1,5 +1,7 @@
 """Write a table as R's `write.csv` does, with text that a spreadsheet cannot take for a formula."""
 
+import functools
+import math
 import os
 import sys
 from pathlib import Path
@@ -15,11 +17,12 @@ from rparity.arrays import Floats
 from rparity.base.frames import as_frame, is_table, row_numbers
 from rparity.base.vectors import as_vector, to_labels
 from rparity.errors import ArgumentError, InputError
-from rparity.io.cells import EMPTY, STRING, Strings
+from rparity.io.cells import EMPTY, STRING, Strings, stored_text
 from rparity.io.source import COMPRESSIONS, Source, python_encoding
 from rparity.layout.labels import number_label
 from rparity.options import current_options
 
+_SIGNS = "-=+@＝＋－＠\t\r"
 # What starts a formula, and what is harmless in spite of that: a number, or a sign on its own.
 _FORMULA, _HARMLESS = r"^(\s*[-=+@＝＋－＠]|[\t\r])", r"^([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?|[-+]+)$"
 
@@ -59,8 +62,15 @@ def write_csv(
             raise InputError(f"`row_names` has {len(rows)} labels for {len(frame)} rows.")
         names, columns = ["", *names], [text_cells(_row_text(rows)), *columns]
     options = {"null_handling": "replace", "null_replacement": str(na)}
-    lines = pc.binary_join_element_wise(*columns, _scalar(","), **options).to_pylist() if columns else []
-    _write(eol.join([",".join(text_cells(names).to_pylist()), *lines, ""]), file, fileEncoding)
+    lines = [",".join(text_cells(names).to_pylist())]
+    if columns and len(frame):
+        body = pa.chunked_array(
+            pc.binary_join_element_wise(*columns, _scalar(","), **options)
+        ).combine_chunks()
+        lines.append(
+            pc.binary_join(pa.LargeListArray.from_arrays([0, len(body)], body), _scalar(eol))[0].as_py()
+        )
+    _write(eol.join([*lines, ""]), file, fileEncoding)
 
 
 def _scalar(text: str) -> Any:
@@ -95,19 +105,19 @@ def _cells(values: "pd.Series[Any]", name: str, text_cells: Any) -> Strings:
 
 def _number_cells(values: Floats) -> Strings:
     """`number_label` of each value, by way of C's %g wherever the two agree."""
-    cells = (("%.15g " * len(values)) % tuple(values.tolist())).split()
+    text = " ".join(["%.15g"] * len(values)) % tuple(values.tolist())
+    cells = pc.split_pattern(_scalar(text), " ").values[: len(values)]
     scipen, sizes = current_options().scipen, np.abs(values)
     with np.errstate(invalid="ignore"):
         is_round = (sizes > 99_999) & (np.abs(sizes - np.round(sizes / 1e5) * 1e5) <= sizes * 1e-14)
-    differs = (sizes < 1e-3) | (sizes >= 1e14) | is_round | (scipen < 0)
-    labels = {value: number_label(value, scipen) for value in set(values[differs & (sizes >= 0)].tolist())}
-    for position in np.flatnonzero(differs & (sizes >= 0)).tolist():
-        cells[position] = labels[values[position]]
-    return pa.array(cells, STRING, mask=np.isnan(values))
+    differs = ~(sizes >= 1e-3) | (sizes >= 1e14) | is_round | (scipen < 0)
+    label = functools.cache(lambda value: number_label(value, scipen))
+    labels = [None if math.isnan(value) else label(value) for value in values[differs].tolist()]
+    return pc.replace_with_mask(cells, differs, pa.array(labels, STRING))
 
 
 def _text_cells(text: Strings, quote: bool, escape_formulas: bool) -> Strings:
-    if escape_formulas:
+    if escape_formulas and any(sign in part for part in stored_text(text) for sign in _SIGNS):
         is_formula = pc.match_substring_regex(text, _FORMULA)
         if pc.any(is_formula).as_py():
             is_formula = pc.and_not(is_formula, pc.match_substring_regex(text, _HARMLESS))

@@ -7,7 +7,7 @@ import functools
 import html
 import importlib
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar, cast, dataclass_transform
 
@@ -22,6 +22,9 @@ class Generic(Protocol):
     """A function that dispatches on the class of its first argument."""
 
     def __call__(self, value: Any, /, *args: Any, **kwargs: Any) -> Any: ...
+
+    @property
+    def registry(self) -> Mapping[type, Callable[..., Any]]: ...
 
     def register(self, *classes: type) -> Callable[[Method], Method]:
         """Make the decorated function the method for these classes."""
@@ -38,6 +41,7 @@ def generic(*folders: str) -> Callable[[Callable[..., Any]], Generic]:
 
     def declare(declaration: Callable[..., Any]) -> Generic:
         name, methods = declaration.__name__, functools.singledispatch(declaration)
+        packages = [f"rparity.{folder}" for folder in folders]
 
         @functools.wraps(declaration)
         def call(*args: Any, **kwargs: Any) -> Any:
@@ -47,8 +51,8 @@ def generic(*folders: str) -> Callable[[Callable[..., Any]], Generic]:
                 if first is None:
                     raise ArgumentError(f"{name}() needs an object as its first argument.")
                 args = (kwargs.pop(first),)
-            for folder in folders:
-                _import_all(f"rparity.{folder}")
+            for package in packages:
+                _import_all(package)
             method = methods.dispatch(type(args[0]))
             if method is declaration:
                 raise ArgumentError(f"{name}() does not apply to a {type(args[0]).__name__}.")
@@ -77,6 +81,11 @@ def generic(*folders: str) -> Callable[[Callable[..., Any]], Generic]:
 def frozen(cls: type[T]) -> type[T]:
     """A frozen dataclass that may hold arrays: it keeps its own `repr`, and compares by identity."""
     return dataclass(frozen=True, eq=False, repr=False)(cls)
+
+
+def as_method(function: Generic) -> Callable[..., Any]:
+    """A generic as a method of a class, so that `fit.summary()` is `summary(fit)`."""
+    return function
 
 
 class Result:
@@ -118,7 +127,7 @@ def anova(object: Any, /, *others: Any, **kwargs: Any) -> None:
     """
 
 
-@generic()
+@generic("models")
 def predict(object: Any, /, *args: Any, **kwargs: Any) -> None:
     """Predictions for `newdata`, or for the fitted rows.
 
@@ -164,3 +173,80 @@ def confint(object: Any, /, parm: Any = None, level: float = 0.95) -> None:
 
     R: `stats::confint`.
     """
+
+
+@generic()
+def sigma(object: Any, /) -> None:
+    """The residual standard deviation.
+
+    R: `stats::sigma`.
+    """
+
+
+@generic()
+def deviance(object: Any, /) -> None:
+    """The deviance, which for least squares is the residual sum of squares.
+
+    R: `stats::deviance`.
+    """
+
+
+@generic()
+def nobs(object: Any, /) -> None:
+    """The number of rows that count in a fit.
+
+    R: `stats::nobs`.
+    """
+
+
+@generic()
+def df_residual(object: Any, /) -> None:
+    """The residual degrees of freedom.
+
+    R: `stats::df.residual`.
+    """
+
+
+@generic()
+def weights(object: Any, /, *args: Any, **kwargs: Any) -> None:
+    """The weights of a fit's rows, or `None`.
+
+    R: `stats::weights`.
+    """
+
+
+@generic("inference")
+def logLik(object: Any, /, **kwargs: Any) -> None:
+    """The log-likelihood, with its degrees of freedom.
+
+    R: `stats::logLik`.
+    """
+
+
+@generic("inference")
+def tidy(x: Any, /, **kwargs: Any) -> None:
+    """A frame with a row for each coefficient, term or test.
+
+    R: `broom::tidy`.
+    """
+
+
+@generic("inference")
+def glance(x: Any, /) -> None:
+    """A frame of one row that describes the whole fit.
+
+    R: `broom::glance`.
+    """
+
+
+@generic("inference")
+def augment(x: Any, /, *args: Any, **kwargs: Any) -> None:
+    """The data, with a fit's results for each row as new columns.
+
+    R: `broom::augment`.
+    """
+
+
+@generic("interop")
+def to_statsmodels(fit: Any, /) -> None:
+    """What `fit.to_statsmodels()` returns."""

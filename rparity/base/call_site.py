@@ -4,7 +4,6 @@ R shows arguments as they were typed. Python keeps the source position of each c
 """
 
 import ast
-import functools
 import inspect
 import itertools
 import linecache
@@ -13,6 +12,10 @@ from types import CodeType, FrameType
 from typing import Any
 
 from rparity.errors import calling_frame
+
+# By the code's identity, since its hash is slow. Each entry keeps its code alive, and so its key unique.
+_SITES: dict[tuple[int, int], tuple[CodeType, ast.Call | None]] = {}
+_MOST_SITES = 1024
 
 
 class CallerVariables(Mapping[str, Any]):
@@ -34,11 +37,16 @@ class CallerVariables(Mapping[str, Any]):
             outer = outer.f_back
         yield frame.f_globals
 
-    def __getitem__(self, name: str) -> Any:
+    def get(self, name: str, default: Any = None) -> Any:
         for scope in self._scopes():
             if name in scope:
                 return scope[name]
-        raise KeyError(name)
+        return default
+
+    def __getitem__(self, name: str) -> Any:
+        if (value := self.get(name, self)) is self:
+            raise KeyError(name)
+        return value
 
     def __iter__(self) -> Iterator[str]:
         return iter({name: None for scope in self._scopes() for name in scope})
@@ -50,17 +58,21 @@ class CallerVariables(Mapping[str, Any]):
 def typed_call(function: str, frame: FrameType | None = None) -> ast.Call | None:
     """The user's call as typed, if its source is at hand and it is a call to `function`."""
     frame = frame or calling_frame()[0]
-    call = _call_at(frame.f_code, frame.f_code.co_filename, frame.f_lasti)
+    site = id(frame.f_code), frame.f_lasti
+    if (known := _SITES.get(site)) is None:
+        if len(_SITES) > _MOST_SITES:
+            _SITES.clear()
+        known = _SITES[site] = frame.f_code, _call_at(frame.f_code, frame.f_lasti)
+    call = known[1]
     callee = call and (getattr(call.func, "attr", None) or getattr(call.func, "id", None))
     return call if callee == function else None
 
 
-@functools.lru_cache(maxsize=1024)
-def _call_at(code: CodeType, filename: str, instruction: int) -> ast.Call | None:
+def _call_at(code: CodeType, instruction: int) -> ast.Call | None:
     first, last, start, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
     if first is None or last is None or start is None:
         return None
-    lines = [line.encode() for line in linecache.getlines(filename)[first - 1 : last]]
+    lines = [line.encode() for line in linecache.getlines(code.co_filename)[first - 1 : last]]
     if not lines:
         return None
     lines[-1] = lines[-1][:end]
@@ -72,19 +84,25 @@ def _call_at(code: CodeType, filename: str, instruction: int) -> ast.Call | None
 
 
 def typed_arguments(
-    function: str, positions: Sequence[str], values: Mapping[str, object]
+    function: str,
+    positions: Sequence[str],
+    values: Mapping[str, object],
+    variables: CallerVariables | None = None,
 ) -> dict[str, ast.expr | None]:
     """The source of each argument in `values`, given the names of the `positions` in the signature.
 
     Without source (`exec`, an old REPL, `**kwargs`) it is the name of a variable that holds the very
     object, or else `None`.
     """
-    variables = CallerVariables()
+    variables = CallerVariables() if variables is None else variables
     typed: dict[str | None, ast.expr] = {}
     if call := typed_call(function, variables.frame):
-        plain = itertools.takewhile(lambda argument: not isinstance(argument, ast.Starred), call.args)
-        typed.update(zip(positions, plain, strict=False))
-        typed.update((keyword.arg, keyword.value) for keyword in call.keywords)
+        for position, argument in zip(positions, call.args, strict=False):
+            if isinstance(argument, ast.Starred):
+                break
+            typed[position] = argument
+        for keyword in call.keywords:
+            typed[keyword.arg] = keyword.value
     return {name: typed.get(name) or _variable_holding(value, variables) for name, value in values.items()}
 
 

@@ -1,0 +1,165 @@
+"""The interpreter of R expressions. It gives each one's value, and the recipe that repeats it on new rows."""
+
+import functools
+import math
+import string
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rparity.base.call_site import CallerVariables
+from rparity.base.frames import as_frame
+from rparity.base.vectors import Text, as_vector
+from rparity.errors import ArgumentError, FormulaError, NotFoundError, RparityError, did_you_mean
+from rparity.formula import syntax
+from rparity.formula.callables import find_function, invoke
+from rparity.formula.deparse import deparse
+from rparity.formula.parse import parse
+from rparity.formula.recipes import Apply, Fixed, Read, Recipe
+from rparity.formula.scope import ABSENT, Scope
+from rparity.formula.strays import check_strays
+from rparity.formula.syntax import Node
+from rparity.formula.tokens import point_at
+from rparity.formula.values import FUNCTIONS, FormulaFunction, Learned, as_value
+
+Evaluated = tuple[Any, Recipe]
+
+_KEYWORDS: dict[str, Any] = {"TRUE": True, "FALSE": False, "NULL": None, "NA": [None], "Inf": math.inf}
+_CODINGS = ("treatment", "sum", "helmert", "poly", "SAS")
+# Names that R predefines, and that a column or a variable hides.
+_PREDEFINED: dict[str, Any] = {
+    "T": True,
+    "F": False,
+    "pi": math.pi,
+    "letters": list(string.ascii_lowercase),
+    "LETTERS": list(string.ascii_uppercase),
+    **{f"contr.{name}": name for name in _CODINGS},
+}
+_PYTHON_WORDS = {"True": "TRUE", "False": "FALSE", "None": "NULL"}
+
+
+def evaluate_text(text: str, data: Any = None, variables: Mapping[str, Any] | None = None) -> Any:
+    """The value of one R expression over a table and the caller's variables.
+
+    >>> evaluate_text("x / sum(x)", {"x": [1, 3]})
+    array([0.25, 0.75])
+    """
+    scope = Scope(
+        None if data is None else as_frame(data), CallerVariables() if variables is None else variables
+    )
+    with np.errstate(all="ignore"):
+        return Evaluator(scope, text).evaluate(parse(text))[0]
+
+
+def _fixed(value: Any) -> Evaluated:
+    return value, Fixed(value)
+
+
+class Evaluator:
+    """Evaluates the nodes of `text`. Use it with NumPy's warnings off: `NaN` is reported from the results."""
+
+    def __init__(self, scope: Scope, text: str) -> None:
+        self.scope, self.text = scope, text
+
+    def evaluate(self, node: Node) -> Evaluated:
+        if type(node) is syntax.Name:
+            return self.read(node)
+        if type(node) is syntax.Call:
+            return self.call(node)
+        if type(node) is syntax.Number:
+            return _fixed(np.array([int(node.value) if node.is_integer else node.value]))
+        match node:
+            case syntax.Infix():
+                result = self.evaluate(node.operands[0])
+                for operator, operand in node.steps():
+                    result = self.apply(self.operator(operator, node), [result, self.evaluate(operand)], node)
+                return result
+            case syntax.Group(inner):
+                return self.evaluate(inner)
+            case syntax.Prefix(operator, operand):
+                return self.apply(self.operator(operator, node), [self.evaluate(operand)], node)
+            case syntax.String(text):
+                return _fixed(as_vector(text))
+            case syntax.Keyword(word):
+                return _fixed(as_value(_KEYWORDS.get(word, math.nan)))
+            case syntax.Member(target, "$", name):
+                return self.apply(FUNCTIONS["$"], [self.evaluate(target), _fixed(as_vector(name))], node)
+        raise FormulaError("Only a function can be taken from a package." + self.place(node))
+
+    def read(self, node: syntax.Name) -> Evaluated:
+        name = node.text
+        if (column := self.scope.column(name)) is not None:
+            return column, Read(name, column, is_column=True)
+        if (variable := self.scope.variable(name)) is not ABSENT:
+            value = as_value(variable, name)
+            return _fixed(value) if self.is_constant(value) else (value, Read(name, value, is_column=False))
+        if name in _PREDEFINED:
+            return _fixed(as_vector(_PREDEFINED[name]))
+        where = "among your variables" if self.scope.data is None else "in the data, nor among your variables"
+        hint = did_you_mean(name, self.scope.names())
+        hint = f" In a formula, write {_PYTHON_WORDS[name]}." if name in _PYTHON_WORDS else hint
+        raise NotFoundError(f"There is no `{name}` {where}.{hint}{self.place(node)}")
+
+    def is_constant(self, value: Any) -> bool:
+        data = self.scope.data
+        return value is None or (len(value) == 1 and (data is None or len(data.index) != 1))
+
+    def operator(self, operator: str, node: Node) -> FormulaFunction:
+        if operator not in FUNCTIONS:
+            raise FormulaError(f"The operator {operator} cannot be used here.{self.place(node)}")
+        return FUNCTIONS[operator]
+
+    def call(self, node: syntax.Call) -> Evaluated:
+        arguments = node.arguments
+        if node.bracket != "(":
+            function, arguments = FUNCTIONS[node.bracket], (syntax.Argument(node.target), *arguments)
+        else:
+            name = syntax.function_name(node) or deparse(node.target)
+            try:
+                function = find_function(name, self.scope)
+            except RparityError as error:
+                raise type(error)(f"{error}{self.place(node.target)}") from None
+            if name == "C" and len(arguments) > 1 and getattr(arguments[1].value, "text", None) in _CODINGS:
+                coding = syntax.Argument(syntax.Name(f"contr.{deparse(arguments[1].value or node)}"))
+                arguments = (arguments[0], coding, *arguments[2:])
+        operands = [self.evaluate(value) if value else _fixed(None) for value, _ in arguments]
+        if not function.labelled:
+            return self.apply(function, operands, node, tuple([name for _, name in arguments]))
+        labels = [name or (value.text if isinstance(value, syntax.Name) else "") for value, name in arguments]
+        return self.apply(FormulaFunction(functools.partial(function.function, labels)), operands, node)
+
+    def apply(
+        self,
+        entry: FormulaFunction,
+        operands: Sequence[Evaluated],
+        node: Node,
+        names: tuple[str | None, ...] = (),
+    ) -> Evaluated:
+        values, recipes = zip(*operands, strict=True) if operands else ((), ())
+        try:
+            result = invoke(entry.function, values, names)
+        except RparityError as error:
+            if isinstance(error, ArgumentError):
+                self.blame_strays(recipes)
+            raise type(error)(f"{error}{self.place(node)}") from None
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise FormulaError(f"`{deparse(node)}` cannot be computed: {error}{self.place(node)}") from error
+        if isinstance(result, Learned):
+            recipe_of = dict(zip(map(id, values), recipes, strict=True))
+            return result.value, Apply(result.replay, tuple([recipe_of[id(item)] for item in result.inputs]))
+        if (
+            entry.rows == "summary"
+            or self.is_constant(result)
+            or all(type(item) is Fixed for item in recipes)
+        ):
+            return _fixed(result)
+        return result, Apply(entry.function, recipes, names, needs_other_rows=entry.rows == "others")
+
+    def blame_strays(self, recipes: Sequence[Recipe]) -> None:
+        for recipe in recipes:
+            if isinstance(recipe, Read) and isinstance(recipe.value, Text):
+                check_strays(recipe.value, recipe.name, self.scope.row_labels(len(recipe.value)))
+
+    def place(self, node: Node) -> str:
+        return point_at(self.text, node.span)

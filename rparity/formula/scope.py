@@ -1,0 +1,83 @@
+"""Where the names in a formula are looked up: in the data, then among the caller's variables."""
+
+import copy
+from collections.abc import Mapping
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rparity.base.frames import as_frame, is_table
+from rparity.base.vectors import Vector, as_vector, check_same_order
+from rparity.errors import InputError
+
+ABSENT = object()
+
+
+def snapshot(value: Any) -> Any:
+    """A value that the caller's later edits cannot reach. pandas copies its data only when they do edit."""
+    if isinstance(value, pd.DataFrame | pd.Series):
+        return value.copy(deep=False)
+    if isinstance(value, dict):
+        return {key: snapshot(item) for key, item in value.items()}
+    if isinstance(value, np.ndarray | pd.api.extensions.ExtensionArray):
+        return value.copy()
+    if isinstance(value, list):
+        return [snapshot(item) for item in value] if value and not np.isscalar(value[0]) else value.copy()
+    if is_table(value):
+        return as_frame(value)
+    return copy.copy(value) if hasattr(value, "__setitem__") else value
+
+
+def read_column(data: pd.DataFrame, name: str) -> Vector | None:
+    """The column of this name, if there is one. It shares the frame's memory."""
+    columns = data.columns
+    if name not in columns:
+        # A frame made from a matrix has numbers for names.
+        places = [] if columns.dtype == "str" else [at for at, key in enumerate(columns) if str(key) == name]
+        return as_vector(data.iloc[:, places[0]], name) if places else None
+    place = columns.get_loc(name)
+    if not isinstance(place, int):
+        raise InputError(f"Several columns of the data are named `{name}`. Rename all but one of them.")
+    # `data[name]` builds a Series, which costs a tenth of a small fit.
+    return as_vector(data._get_column_array(place), name)  # type: ignore[operator]
+
+
+class Scope:
+    """The data, and the caller's variables. `used` collects a snapshot of each variable that is read."""
+
+    def __init__(self, data: pd.DataFrame | None, variables: Mapping[str, Any]) -> None:
+        self.data, self.variables = data, variables
+        self.used: dict[str, Any] = {}
+
+    def column(self, name: str) -> Vector | None:
+        return None if self.data is None else read_column(self.data, name)
+
+    def variable(self, name: str) -> Any:
+        """The caller's value of this name, or `ABSENT`. Functions and modules are not values."""
+        if name not in self.used:
+            value = self.variables.get(name, ABSENT)
+            if value is ABSENT or callable(value) or isinstance(value, ModuleType):
+                return ABSENT
+            self.used[name] = snapshot(value)
+        return self.used[name]
+
+    def names(self) -> list[str]:
+        """What a misspelt name may have meant."""
+        own = [name for name, value in self.variables.items() if hasattr(value, "__len__")]
+        return own + ([] if self.data is None else list(map(str, self.data.columns)))
+
+    def row_labels(self, count: int, **extras: Any) -> "pd.Index[Any] | None":
+        """The labels of `count` rows: the data's, or else those of a Series or frame that was read."""
+        if self.data is not None and not self.used and not extras and len(self.data.index) == count:
+            return self.data.index
+        sources = {"data": self.data, **self.used, **extras}
+        labelled = [
+            (name, value.index)
+            for name, value in sources.items()
+            if isinstance(value, pd.DataFrame | pd.Series) and len(value) == count and value.index.name != ""
+        ]
+        for name, index in labelled[1:]:
+            check_same_order(labelled[0][1], index, (labelled[0][0], name))
+        return labelled[0][1] if labelled else None

@@ -1,0 +1,1 @@
+"""Fits as other libraries see them: statsmodels and scikit-learn."""

@@ -1,0 +1,283 @@
+"""The linear model."""
+
+import dataclasses
+import functools
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.linalg import lapack
+
+from rparity import generics
+from rparity.arguments import match_arg, one_number, r_function
+from rparity.arrays import Floats, Ints
+from rparity.base.frames import unnamed_axis
+from rparity.base.labelled import name_index, named_matrix, named_vector
+from rparity.errors import InputError
+from rparity.formula.calls import ModelCall, record_call
+from rparity.formula.design import Design
+from rparity.formula.scope import snapshot
+from rparity.formula.values import Columns
+from rparity.generics import frozen
+from rparity.layout.missing import NAN
+from rparity.models.fit import FormulaFit, LinearFit, design_for, given_settings
+from rparity.numerics.least_squares import TOLERANCE, Solution, least_squares, polished, select, solve
+from rparity.numerics.triangle import triangle_of
+
+_POSITIONS = ("formula", "data", "subset", "weights", "na_action")
+
+
+class QR(NamedTuple):
+    """What R's `fit$qr` is used for: the triangle `R` of the kept columns, and their order from 1."""
+
+    R: Floats
+    rank: int
+    pivot: Ints
+    tol: float
+
+
+def fit_least_squares(
+    call: ModelCall,
+    formula: object,
+    data: Any,
+    variables: Mapping[str, Any] | None,
+    settings: Mapping[str, Any],
+) -> Any:
+    """A `LinearModel`, or a `MultipleLinearModel` if the response is a matrix."""
+    design = design_for(formula, data, variables, settings)
+    frame, tolerance = design.frame, one_number(settings.get("tol", TOLERANCE), "tol", 0, 1)
+    response = frame.numeric_response()
+    if response.ndim == 2 and response.shape[1] > 1:
+        return _fit_several(call, settings, design, response, tolerance)
+    response = response.ravel() if frame.offset is None else response.ravel() - frame.offset
+    return _checked(
+        LinearModel(call, settings, design, least_squares(design, response, frame.weights, tolerance))
+    )
+
+
+def _checked(fit: "LinearModel") -> "LinearModel":
+    if not fit.settings.get("singular_ok", True) and fit.rank < fit.design.shape[1]:
+        aliased = fit.coefficients.index[fit.coefficients.isna()]
+        raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
+    if not math.isfinite(fit.solution.rss):
+        raise InputError("The values are too large for their squares to be computed. Rescale them.")
+    return fit
+
+
+@frozen
+class LinearModel(LinearFit):
+    """A least-squares fit, with R's fields. What has a value for each row is computed on first use."""
+
+    fitter = staticmethod(fit_least_squares)
+
+    @property
+    def dispersion(self) -> float:
+        df = self.df_residual
+        return self.solution.rss / df if df else NAN
+
+    @property
+    def response_values(self) -> Floats:
+        return self.frame.numeric_response().ravel()
+
+    @functools.cached_property
+    def fitted_array(self) -> Floats:
+        """The fitted values, unlabelled. Never write to them."""
+        if self.design.shape[0] == self.rank:  # The fit is exact, whatever rounding says.
+            return self.response_values
+        return self.predictor(self.design)
+
+    @functools.cached_property
+    def residual_array(self) -> Floats:
+        """The residuals, unlabelled and unweighted. Never write to them."""
+        return self.response_values - self.fitted_array
+
+    def residuals_of(self, kind: str) -> Floats:
+        if kind in ("working", "response") or self.frame.weights is None:
+            return self.residual_array
+        return self.residual_array * np.sqrt(self.frame.weights)
+
+    @property
+    def fitted_values(self) -> "pd.Series[float]":
+        return named_vector(self.fitted_array.copy(), self.frame.labels.view())
+
+    @property
+    def residuals(self) -> "pd.Series[float]":
+        return named_vector(self.residual_array.copy(), self.frame.labels.view())
+
+    @property
+    def weights(self) -> Floats | None:
+        return None if self.frame.weights is None else self.frame.weights.copy()
+
+    @property
+    def qr(self) -> QR:
+        kept = self.solution.kept
+        order = np.concatenate([kept, np.setdiff1d(np.arange(self.design.shape[1]), kept)])
+        return QR(self.solution.factor.copy(), self.rank, order + 1, self.settings.get("tol", TOLERANCE))
+
+    @property
+    def effects(self) -> "pd.Series[float]":
+        """The response, rotated by the QR of the whole design."""
+        frame = self.frame
+        roots = np.ones(len(frame)) if frame.weights is None else np.sqrt(frame.weights)
+        response = self.response_values - (0 if frame.offset is None else frame.offset)
+        rotated = (response * roots)[roots > 0, None]
+        if self.rank:
+            reflectors, scales = lapack.dgeqrf(
+                (self.design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
+            )[:2]
+            scales[len(rotated) - 1 :] = 0  # R leaves the last row as it is.
+            rotated = lapack.dormqr("L", "T", reflectors, scales, rotated, 64)[0]
+        return named_vector(rotated[:, 0], name_index([*self.kept_names, *[""] * self.df_residual]))
+
+
+@frozen
+class MultipleLinearModel(FormulaFit):
+    """Several responses on one design. `fits` has a `LinearModel` for each."""
+
+    fits: tuple[LinearModel, ...]
+    response_names: tuple[str, ...] | None
+
+    fitter = staticmethod(fit_least_squares)
+
+    @property
+    def columns(self) -> "pd.Index[Any]":
+        return name_index(self.response_names) if self.response_names else unnamed_axis(len(self.fits))
+
+    @property
+    def rank(self) -> int:
+        return self.fits[0].rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.fits[0].df_residual
+
+    @property
+    def coefficients(self) -> pd.DataFrame:
+        values = np.column_stack([fit.solution.spread(fit.solution.estimates) for fit in self.fits])
+        return named_matrix(values, name_index(self.design.spec.names), self.columns)
+
+    @property
+    def fitted_array(self) -> Floats:
+        return np.column_stack([fit.fitted_array for fit in self.fits])
+
+    def residuals_of(self, kind: str) -> Floats:
+        return np.column_stack([fit.residuals_of(kind) for fit in self.fits])
+
+    @property
+    def fitted_values(self) -> pd.DataFrame:
+        return named_matrix(self.fitted_array, self.frame.labels, self.columns)
+
+    @property
+    def residuals(self) -> pd.DataFrame:
+        return named_matrix(self.residuals_of("response"), self.frame.labels, self.columns)
+
+
+def _fit_several(
+    call: ModelCall, settings: Mapping[str, Any], design: Design, responses: Floats, tolerance: float
+) -> MultipleLinearModel:
+    frame, width = design.frame, design.shape[1]
+    targets = responses if frame.offset is None else responses - frame.offset[:, None]
+    triangle, fits = triangle_of(design, targets, frame.weights), []
+    for place in range(responses.shape[1]):
+        solution: Solution = solve(select(triangle, range(width), width + place), tolerance)
+        own = dataclasses.replace(frame, values=(responses[:, place], *frame.values[1:]))
+        solution = polished(solution, design, targets[:, place], frame.weights)
+        fits.append(_checked(LinearModel(call, settings, Design(design.spec, own), solution)))
+    names = frame.response.names if isinstance(frame.response, Columns) else None
+    return MultipleLinearModel(call, settings, design, tuple(fits), names)
+
+
+@r_function
+def lm(
+    formula: Any,
+    data: Any = None,
+    subset: Any = None,
+    weights: Any = None,
+    na_action: Any = None,
+    *,
+    singular_ok: bool | None = None,
+    contrasts: Mapping[str, Any] | None = None,
+    offset: Any = None,
+    tol: float | None = None,
+    env: Mapping[str, Any] | None = None,
+) -> Any:
+    """Fit a linear model by least squares.
+
+    R: `stats::lm`. Not supported: `method`, `model`, `x`, `y`, `qr`. `subset`, `weights` and `offset` take
+    values, or an R expression over the data. `env` replaces the caller's variables.
+
+    >>> r.lm("dist ~ speed", data=r.data("cars"))
+    <BLANKLINE>
+    Call:
+    lm(formula = dist ~ speed, data = cars)
+    <BLANKLINE>
+    Coefficients:
+    (Intercept)        speed
+        -17.579        3.932
+    <BLANKLINE>
+    """
+    settings = given_settings(
+        subset=subset,
+        weights=weights,
+        na_action=na_action,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        offset=offset,
+        tol=tol,
+    )
+    call = record_call("lm", _POSITIONS, {"formula": formula, "data": data, **settings})
+    return fit_least_squares(
+        call, formula, data, env, {name: snapshot(value) for name, value in settings.items()}
+    )
+
+
+@generics.fitted.register(LinearModel, MultipleLinearModel)
+def _fitted(fit: LinearModel | MultipleLinearModel) -> Any:
+    return fit.frame.by_row(fit.fitted_array, getattr(fit, "columns", None))
+
+
+@generics.residuals.register(LinearModel, MultipleLinearModel)
+def _residuals(fit: LinearModel | MultipleLinearModel, type: str = "working") -> Any:
+    kind = match_arg(type, ("working", "response", "deviance", "pearson", "partial"), "type")
+    if kind == "partial":
+        return (
+            generics.predict(fit, type="terms")
+            + fit.frame.by_row(fit.residuals_of("working")).to_numpy()[:, None]
+        )
+    return fit.frame.by_row(fit.residuals_of(kind), getattr(fit, "columns", None))
+
+
+@generics.weights.register(LinearModel, MultipleLinearModel)
+def _weights(fit: FormulaFit) -> Floats | None:
+    return None if fit.frame.weights is None else np.array(fit.frame.by_row(fit.frame.weights))
+
+
+@generics.deviance.register(LinearModel)
+def _deviance(fit: LinearModel) -> float:
+    return fit.solution.rss
+
+
+@generics.sigma.register(LinearFit)
+def _sigma(fit: LinearFit) -> float:
+    return math.sqrt(generics.deviance(fit) / fit.df_residual) if fit.df_residual else NAN
+
+
+def _for_each_response(generic: generics.Generic, fit: MultipleLinearModel) -> Any:
+    values = np.array([generic(one) for one in fit.fits])
+    return named_vector(values, fit.columns) if fit.response_names else values
+
+
+generics.deviance.register(MultipleLinearModel)(functools.partial(_for_each_response, generics.deviance))
+generics.sigma.register(MultipleLinearModel)(functools.partial(_for_each_response, generics.sigma))
+
+
+@generics.coef.register(MultipleLinearModel)
+def _several_coefs(fit: MultipleLinearModel) -> pd.DataFrame:
+    return fit.coefficients
+
+
+@generics.df_residual.register(MultipleLinearModel)
+def _several_df(fit: MultipleLinearModel) -> int:
+    return fit.df_residual

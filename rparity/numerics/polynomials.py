@@ -1,0 +1,86 @@
+"""Polynomials that are orthonormal over a set of points."""
+
+import math
+
+import numpy as np
+from scipy.linalg import blas
+
+from rparity.arrays import Bools, Floats
+from rparity.errors import InputError
+from rparity.generics import frozen
+
+_EPSILON = float(np.finfo(np.float64).eps)
+_ORTHOGONAL = 1e-12
+_REPLAYED = 1e-8
+
+
+@frozen
+class OrthogonalBasis:
+    """The recurrence `norms[k + 1] p[k + 1] = (x - centre - shifts[k]) p[k] - norms[k] p[k - 1]`.
+
+    `p[0]` is the constant `1 / norms[0]`. `is_stable` says that the recurrence reproduces the basis on the
+    points it was learned from. At high degrees, or beside an outlier, rounding errors grow along it.
+    """
+
+    centre: float
+    shifts: tuple[float, ...]
+    norms: tuple[float, ...]
+    is_stable: bool = True
+
+    def evaluate(self, x: Floats) -> Floats:
+        """The polynomials of degree 1 and up, as columns."""
+        centred, basis = x - self.centre, np.empty((len(self.norms), len(x)))
+        basis[0] = 1 / self.norms[0]
+        for k, shift in enumerate(self.shifts):
+            following = np.multiply(centred - shift, basis[k], out=basis[k + 1])
+            if k:
+                following -= self.norms[k] * basis[k - 1]
+            following /= self.norms[k + 1]
+        return basis[1:].T
+
+    def unreliable(self, x: Floats) -> Bools:
+        """The points where a change in the last bit shows in the basis, so rounding does too."""
+        nudge = _EPSILON * (np.abs(x - self.centre) + np.abs(x) + max(self.norms[1:]))
+        basis = self.evaluate(x)
+        change = np.abs(self.evaluate(x + nudge) - basis).max(axis=1)
+        return np.asarray(change > 100 * _REPLAYED * np.maximum(np.abs(basis).max(axis=1), 1))
+
+
+def learn_orthogonal(x: Floats, degree: int) -> tuple[OrthogonalBasis, Floats]:
+    """The basis for these points, and its values on them."""
+    if degree < len(x):
+        basis, values = _arnoldi(x, degree, thorough=False)
+        # Orthogonality, once lost, stays lost: the last column tells for all.
+        overlaps = values[:-1] @ values[-1]
+        if overlaps.dot(overlaps) < _ORTHOGONAL**2:
+            return basis, values[1:].T
+    if degree >= (distinct := len(np.unique(x))):
+        raise InputError(f"The degree must be less than the number of distinct points, which is {distinct}.")
+    basis, values = _arnoldi(x, degree, thorough=True)
+    if not np.abs(values @ values.T - np.eye(degree + 1)).max() < _REPLAYED:
+        raise InputError(f"The points are too close together, or too large, to carry degree {degree}.")
+    is_stable = bool(np.abs(basis.evaluate(x) - values[1:].T).max() < _REPLAYED)
+    return OrthogonalBasis(basis.centre, basis.shifts, basis.norms, is_stable), values[1:].T
+
+
+def _arnoldi(x: Floats, degree: int, thorough: bool) -> tuple[OrthogonalBasis, Floats]:
+    """Multiply by x and orthogonalise: against the last two polynomials or, if `thorough`, against all."""
+    count = len(x)
+    centre = float(np.add.reduce(x)) / count
+    centred, values = x - centre, np.empty((degree + 1, count))
+    shifts, norms = list[float](), [math.sqrt(count)]
+    previous = latest = values[0]
+    latest.fill(1 / norms[0])
+    for k in range(degree):
+        following = np.multiply(centred, latest, values[k + 1])
+        if k:
+            blas.daxpy(previous, following, count, -norms[k])
+        shifts.append(blas.ddot(following, latest))
+        blas.daxpy(latest, following, count, -shifts[k])
+        for _ in range(2 * thorough):
+            following -= (values[: k + 1] @ following) @ values[: k + 1]
+        norm = math.sqrt(blas.ddot(following, following))
+        norms.append(norm if 0 < norm < math.inf else math.nan)
+        blas.dscal(1 / norms[-1], following)
+        previous, latest = latest, following
+    return OrthogonalBasis(centre, tuple(shifts), tuple(norms)), values

@@ -1,0 +1,91 @@
+"""Householder QR over blocks of rows, which keeps only the small triangle.
+
+The triangle R of `[design, responses]` has the same cross products as the rows, so it stands in for them:
+every least-squares result follows from it, and triangles of different rows merge by one more QR.
+"""
+
+import functools
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rparity.arrays import Bools, Floats
+from rparity.numerics.blocks import Rows, in_parallel, row_blocks
+
+# The shares do not depend on the number of cores, so neither does the rounding.
+_MOST_SHARES = 8
+_LEAST_BLOCKS_PER_SHARE = 3
+
+
+def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -> Floats:
+    """The triangle of `[design, response]`, with each row times the root of its weight.
+
+    It has fewer rows than columns if the data do. `response` may have several columns.
+    """
+    count, columns = design.shape
+    responses = response[:, None] if response.ndim == 1 else response
+    width = columns + responses.shape[1]
+    centres = None
+
+    def prepare(block: Floats, rows: slice) -> None:
+        nonlocal centres
+        design.fill(block[:, :columns], rows)
+        block[:, columns:] = responses[rows]
+        if design.has_intercept:
+            # Any centre near the mean saves the digits that a large mean would cost. The first block's will do.
+            if centres is None:
+                centres = _centres(block, None if weights is None else weights[rows])
+            block -= centres
+        if weights is not None:
+            block *= np.sqrt(weights[rows])[:, None]
+
+    def fold(blocks: Sequence[slice]) -> Floats:
+        triangle = np.empty((0, width))
+        space = np.empty((blocks[0].stop - blocks[0].start + width * (len(blocks) > 1)) * width)
+        for rows in blocks:
+            above = len(triangle)
+            stack = space[: (above + rows.stop - rows.start) * width].reshape(width, -1).T
+            stack[:above] = triangle
+            prepare(stack[above:], rows)
+            triangle = upper_factor(stack)
+        return triangle
+
+    first, *rest = row_blocks(count, width)
+    triangle = fold([first])
+    if rest:
+        shares = max(min(len(rest) // _LEAST_BLOCKS_PER_SHARE, _MOST_SHARES) // 2 * 2, 1)
+        triangle = merge([triangle, *in_parallel(fold, [rest[start::shares] for start in range(shares)])])
+    if centres is not None:
+        # Centring subtracted multiples of the first column, which only the first row records.
+        triangle[0] += triangle[0, 0] * centres
+    return triangle
+
+
+def _centres(block: Floats, weights: Floats | None) -> Floats:
+    sums = (block[:, 0] if weights is None else weights) @ block
+    centres: Floats = sums / (sums[0] or 1.0)
+    centres[0] = 0
+    return centres
+
+
+def merge(triangles: Iterable[Floats]) -> Floats:
+    """The triangle of all the rows that these triangles stand for."""
+    return functools.reduce(lambda top, other: upper_factor(np.vstack([top, other])), triangles)
+
+
+def upper_factor(matrix: Floats) -> Floats:
+    """The R of a QR. A column-major `matrix` is overwritten."""
+    rows, width = matrix.shape
+    if not rows or not width:
+        return np.zeros((0, width))
+    # Unlike SciPy's other QR routines, this one lets go of the interpreter lock.
+    factored = lapack.dgeqrf(matrix, 64 * width, True)[0][:width]
+    return (
+        np.where(_upper_mask(min(rows, width), width), factored, 0.0) if width <= 256 else np.triu(factored)
+    )
+
+
+@functools.lru_cache(maxsize=128)
+def _upper_mask(rows: int, width: int) -> Bools:
+    return np.asfortranarray(np.triu(np.ones((rows, width), dtype=bool)))

@@ -8,7 +8,6 @@ import unicodedata
 from collections import Counter
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,10 +19,8 @@ _DATE = re.compile(
     rf"|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?,? \d{{4}})(?:[ T].*)?",
     re.IGNORECASE,
 )
-# A number with grouping, a currency, brackets, a sign behind it, or a unit.
-_DRESSED_NUMBER = re.compile(
-    r"[-+−(]?[$€£¥₩]? ?[-−]?[.,]?\d(?:[\d.,'’\s]*\d)?(?:[eE][-+]?\d+)?[-)]?\s?(?P<unit>[^\d\s+]{1,8}[23]?)?"
-)
+_WITH_UNIT = re.compile(r"[-+]?\d[\d.,]*+(?P<gap>\s?)(?:[^\W\d_]|[°℃℉㎡㎏])[^\d\s]{0,8}[23]?")
+_WITH_POINT = re.compile(r"[-+]?\d+\.\d+")
 _IF_LABELS = "If they are labels, make the column a factor with `colClasses`."
 
 
@@ -62,28 +59,28 @@ def _folded(label: str) -> str:
 
 
 def _unread_values(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
-    """Dates, or numbers that are written in a way that the reader was not told about."""
-    filled = np.flatnonzero(np.asarray(text.fillna("") != ""))
-    sample = text[filled[:_SAMPLE]].tolist()
-    if 2 * sum(map(bool, map(_DATE.fullmatch, sample))) > len(sample):
-        first = next(position for position, value in enumerate(sample) if _DATE.fullmatch(value))
-        return (
-            f"The column `{name}` has dates as text, such as {sample[first]!r} in row {rows[filled[first]]}. "
-            f"Say which part is the day with `date_format`, such as %d/%m/%Y or %m/%d/%Y. {_IF_LABELS}"
+    """Dates or measurements. Numbers with strays among them are refused by the model itself."""
+    head = text[:_SAMPLE].fillna("").tolist()
+    sample = [value for value in head if value]
+
+    def matching(pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        return [match for match in map(pattern.fullmatch, sample) if match]
+
+    def doubt(what: str, example: re.Match[str], remedy: str) -> str:
+        place = f"such as {example[0]!r} in row {rows[head.index(example[0])]}"
+        return f"The column `{name}` has {what}, {place}. {remedy}. {_IF_LABELS}"
+
+    if 2 * len(dates := matching(_DATE)) > len(sample):
+        return doubt(
+            "dates as text", dates[0], "Say which part is the day with `date_format`, as in %d/%m/%Y"
         )
-    numbers = [match for match in map(_DRESSED_NUMBER.fullmatch, sample) if match]
-    # A few values such as 10mg or 1st are levels.
-    is_coded = all(match["unit"] and match["unit"].isalpha() and " " not in match[0] for match in numbers)
-    if 2 * len(numbers) <= len(sample) or (is_coded and len(set(sample)) <= max(10, len(sample) // 10)):
-        return None
-    values = pd.Series(text[filled])
-    unread = pd.to_numeric(values, errors="coerce").isna().to_numpy()
-    # With decimal commas most values look unread, so point at one that has more wrong with it.
-    worse = pd.to_numeric(values.str.replace(",", "."), errors="coerce").isna().to_numpy()
-    if not unread.any() and not values.str.contains(".", regex=False).any():
-        return None  # Codes that were asked for as text.
-    first = int(np.argmax(worse if worse.any() else unread if unread.any() else values.str.contains(r"\.")))
-    return (
-        f"The column `{name}` has numbers, but row {rows[filled[first]]} has {values[first]!r}. Correct it, "
-        f"list it in `na_strings`, or say how numbers are written with `dec` and `thousands`. {_IF_LABELS}"
-    )
+    if 2 * len(measures := matching(_WITH_UNIT)) > len(sample):
+        # A few values such as 10mg or 1st are levels.
+        is_coded = len(set(sample)) <= 10 and 2 * len(set(sample)) <= len(sample)
+        if not is_coded or any(match["gap"] for match in measures):
+            return doubt("numbers with units", measures[0], "Move the unit to the column's name")
+    if (points := matching(_WITH_POINT)) and all(
+        value.lstrip("-+").replace(".", "").isdigit() for value in sample
+    ):
+        return doubt("numbers as text", points[0], "Say what the point means with `dec` or `thousands`")
+    return None

@@ -109,7 +109,9 @@ def _converted(
     loose = [None if kind in ("numeric", "double") else kind for kind in kinds]
     values = convert_all(spelling, loose)
     voting = [position for position, kind in enumerate(loose) if kind is None]
-    dec = decimal_mark([columns[j] for j in voting], [values[j] for j in voting], sep)
+    dec = decimal_mark(
+        [names[j] for j in voting], [columns[j] for j in voting], [values[j] for j in voting], sep
+    )
     spelling = spelling._replace(dec=dec)
     return (values if dec == "." and loose == kinds else convert_all(spelling, kinds)), spelling
 

@@ -77,8 +77,6 @@ def test_explicit_arguments_win():
     [
         ('a,b\n"1,234",x\n512,y', {"thousands": ","}, 1234),
         ("a\tb\n1,234\tx\n5,678\ty", {"dec": ","}, 1.234),
-        ("a;b\n1.234;x\n512;y", {"thousands": "."}, 1234),
-        ("a;b\n1.234;0,5\n5.678;1", {"thousands": "."}, 1234),
         ("a;b\n1.234,5;x\n2,5;y", {"thousands": "."}, 1234.5),
         ("a;b\n1\u202f234,5;x\n2,5;y", {"thousands": " "}, 1234.5),
     ],
@@ -86,6 +84,14 @@ def test_explicit_arguments_win():
 def test_a_number_that_could_be_grouped_stays_text_until_an_argument_settles_it(text, argument, first):
     assert isinstance(r.read_csv(text=text)["a"].iloc[0], str)
     assert r.read_csv(text=text, **argument)["a"].iloc[0] == first
+
+
+@pytest.mark.parametrize("text", ["a;b\n1.234;x\n512;y", "a;b\n1.234;0,5\n5.678;1"])
+def test_a_point_that_could_group_thousands_is_refused(text):
+    with pytest.raises(r.RparityError, match=r"'1\.234' in row 1"):
+        r.read_csv(text=text)
+    assert r.read_csv(text=text, thousands=".")["a"].iloc[0] == 1234
+    assert r.read_csv(text=text, dec=".")["a"].iloc[0] == 1.234
 
 
 def test_thousands_must_group_digits():

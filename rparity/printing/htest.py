@@ -2,8 +2,12 @@
 
 from collections.abc import Mapping
 
+from rparity.base.tables import Table
 from rparity.generics import render
+from rparity.inference.htest.counts import ExpectedCounts
+from rparity.inference.htest.multiple import PairwiseTests
 from rparity.inference.htest.result import HTest, NamedNumber
+from rparity.layout.matrices import matrix_lines
 from rparity.layout.numbers import format_number, format_numbers
 from rparity.layout.pvalues import format_pval
 from rparity.layout.text import escape_controls, strwrap
@@ -16,7 +20,7 @@ _RELATIONS = {"two.sided": "not equal to", "less": "less than", "greater": "grea
 @render.register(HTest)
 def _test_text(value: HTest, digits: int | None = None) -> str:
     digits = current_options().digits if digits is None else digits
-    lines = ["", *strwrap(value.method, prefix="\t"), "", f"data:  {value.data_name}"]
+    lines = ["", *(f"\t{line}" for line in strwrap(value.method)), "", f"data:  {value.data_name}"]
     lines += strwrap(_findings(value, digits))
     lines += _hypothesis_lines(value, digits)
     if value.interval is not None and value.conf_level is not None:
@@ -30,6 +34,25 @@ def _test_text(value: HTest, digits: int | None = None) -> str:
 @render.register(NamedNumber)
 def _number_text(value: NamedNumber, digits: int | None = None) -> str:
     return "\n".join(_named_lines({value.name: float(value)}, digits))
+
+
+@render.register(PairwiseTests)
+def _pairwise_text(value: PairwiseTests, digits: int | None = None) -> str:
+    digits = max(1, current_options().digits - 5) if digits is None else digits
+    cells, count = format_pval(value.triangle.ravel(order="F"), digits, na="-"), len(value.triangle)
+    columns = [cells[start : start + count] for start in range(0, len(cells), count)]
+    lines = ["", f"\tPairwise comparisons using {value.method} ", "", f"data:  {value.data_name} ", ""]
+    lines += matrix_lines(value.levels[1:], value.levels[:-1], columns, right=False)
+    return escape_controls("\n".join([*lines, "", f"P value adjustment method: {value.p_adjust_method} "]))
+
+
+@render.register(ExpectedCounts)
+def _expected_text(table: ExpectedCounts, digits: int | None = None) -> str:
+    if table.values.dtype.kind != "f":  # A comparison has made it logical.
+        return str(render(Table(table.values, table.levels, table.names), digits))
+    columns = [format_numbers(column, digits) for column in table.values.T]
+    (rows, names), (down, across) = table.levels, table.names
+    return "\n".join(matrix_lines(rows, names, columns, dimension_names=(down, across)))
 
 
 def _findings(test: HTest, digits: int) -> str:

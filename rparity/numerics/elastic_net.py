@@ -1,0 +1,164 @@
+"""The elastic net's path for squared error, solved to convergence.
+
+Once it is known which coefficients are not zero, and their signs, the solution has a closed form, and
+the optimality conditions show for which penalties it holds. Coordinate descent is slow to converge on
+correlated columns, so it runs only where those conditions do not lead to the next set of signs.
+"""
+
+import math
+import warnings
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.linalg import lapack
+
+from rparity.arrays import Bools, Floats, Ints
+
+# The optimality conditions may be off by this share of a column's length. The response's is at most 1.
+_ROUNDING = 1e-13
+_ALIASED = 1e-7
+_MOST_CORRECTIONS = 20
+_LEAST_STEP = 1.001
+# How many numbers a look ahead along the path may cost.
+_LOOK_AHEAD = 3000
+
+
+def ridge_path(x: Floats, y: Floats, penalties: Floats) -> Floats:
+    """The minimisers of |y - x b|² + penalty |b|², one in each row."""
+    left, values, right = np.linalg.svd(x, full_matrices=False)
+    kept = values > values[0] * _ROUNDING
+    shrunk = values[kept] / (values[kept] ** 2 + penalties[:, None])
+    return np.asarray(shrunk * (y @ left[:, kept]) @ right[kept])
+
+
+class ElasticNet:
+    """The minimisers of |y - x b|² / 2 + λ (alpha Σ weight |b| + (1 - alpha) |b|² / 2), for alpha > 0."""
+
+    def __init__(self, x: Floats, y: Floats, weights: Floats, alpha: float) -> None:
+        self.columns, self.y, self.alpha = np.ascontiguousarray(x.T), y, alpha
+        self.pulls, self.products = alpha * weights, self.columns @ y
+        self.gram = self.columns @ x if x.shape[0] >= x.shape[1] else None
+        self.slack = _ROUNDING * np.sqrt(np.vecdot(self.columns, self.columns))
+
+    def stretches(self, lambdas: Floats) -> Iterator[Floats]:
+        """The solutions for falling `lambdas`, one in each row, a few rows at a time."""
+        signs, last = np.zeros(len(self.pulls)), np.zeros(len(self.pulls))
+        reached = first = float(np.abs(self.products / self.pulls).max())
+        halfway: list[float] = []
+        while len(lambdas):
+            wanted = np.array(halfway[-1:]) if halfway else lambdas
+            solved, signs = self._settle(signs, wanted)
+            if not len(solved):
+                signs = np.sign(last)
+                if reached > max(wanted[0] * _LEAST_STEP, first * _ROUNDING):
+                    # Fewer signs change in a shorter step.
+                    halfway.append(math.sqrt(reached * max(wanted[0], reached / 100)))
+                    continue
+                solved = self._descend(last, wanted[0])[None]
+                signs = np.sign(solved[0])
+            reached, last = min(first, wanted[len(solved) - 1]), solved[-1]
+            if halfway:
+                halfway.pop()
+            else:
+                lambdas = lambdas[len(solved) :]
+                yield solved
+
+    def _settle(self, signs: Floats, lambdas: Floats) -> tuple[Floats, Floats]:
+        """As `_follow`, but correcting the signs until they suit the first penalty, if they soon do."""
+        for attempt in range(_MOST_CORRECTIONS):
+            solved, signs = self._follow(signs, lambdas, cautious=attempt > 1)
+            if len(solved):
+                break
+        return solved, signs
+
+    def _follow(self, signs: Floats, lambdas: Floats, cautious: bool) -> tuple[Floats, Floats]:
+        """The leading solutions that have these signs, and the likely signs of the next."""
+        active = signs.nonzero()[0]
+        cost = len(signs) if self.alpha == 1 else len(signs) + 2 * len(active) ** 2
+        lambdas, active_signs = lambdas[: 1 + min(_LOOK_AHEAD // cost, 15), None], signs[active]
+        chosen = (self.columns if self.gram is None else self.gram).take(active, 0)
+        gram = chosen @ chosen.T if self.gram is None else chosen.take(active, 1)
+        values = self._closed_form(
+            gram, self.products[active] - lambdas * (self.pulls[active] * active_signs), lambdas
+        )
+        if isinstance(values, int):
+            return np.empty(0), signs * (np.arange(len(signs)) != active[values])
+        explained = values @ chosen
+        slopes = (self.y - explained) @ self.columns.T if self.gram is None else self.products - explained
+        excess = np.abs(slopes) - (lambdas[: len(values)] * self.pulls + self.slack)
+        excess[:, active] = values * -active_signs
+        wrong = excess > 0
+        row, column = divmod(int(wrong.argmax()), len(signs))
+        if wrong[row, column]:
+            signs = _corrected(signs, wrong[row].nonzero()[0], excess[row], slopes[row], cautious and not row)
+            values = values[:row]
+        solutions = np.zeros((len(values), len(signs)))
+        solutions[:, active] = values
+        return solutions, signs
+
+    def _closed_form(self, gram: Floats, targets: Floats, lambdas: Floats) -> Floats | int:
+        """The active coefficients at the leading penalties, or else which of them is aliased."""
+        if not len(gram):
+            return targets
+        if self.alpha < 1:
+            ridges = (1 - self.alpha) * lambdas
+            if len(ridges) > 1 and ridges[-1, 0] > _ROUNDING * gram.max():
+                systems = gram + ridges[:, None] * np.eye(len(gram))
+                return np.asarray(np.linalg.solve(systems, targets[:, :, None])[:, :, 0], dtype=np.float64)
+            gram.flat[:: len(gram) + 1] += ridges[0]
+            targets = targets[:1]
+        factor, values, _ = lapack.dposv(gram.T, targets.T, lower=True)
+        aliased = factor.diagonal() < _ALIASED * np.sqrt(gram.diagonal())
+        position = int(aliased.argmax())
+        return position if aliased[position] else values.T
+
+    def _descend(self, last: Floats, penalty: float) -> Floats:
+        """One solution by coordinate descent from `last`, on the columns that may be active."""
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import enet_path
+
+        solution, working = last.copy(), (last != 0) | self._entering(last, penalty)
+        while working.any():
+            # As further rows, the ridge penalty leaves a lasso, whose weights go into the columns.
+            pulls = self.pulls[working]
+            ridge = math.sqrt((1 - self.alpha) * penalty) * np.eye(len(pulls) * (self.alpha < 1), len(pulls))
+            x, y = (
+                np.vstack([self.columns[working].T, ridge]) / pulls,
+                np.append(self.y, np.zeros(len(ridge))),
+            )
+            with warnings.catch_warnings():
+                # Rounding can keep the duality gap above so tight a tolerance.
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                start = solution[working] * pulls
+                path = enet_path(
+                    x,
+                    y,
+                    l1_ratio=1,
+                    alphas=[penalty / len(y)],
+                    coef_init=start,
+                    tol=_ROUNDING,
+                    max_iter=100_000,
+                )
+            solution[working] = path[1][:, 0] / pulls
+            if not (entering := self._entering(solution, penalty) & ~working).any():
+                break
+            working |= entering
+        return solution
+
+    def _entering(self, solution: Floats, penalty: float) -> Bools:
+        slopes = self.columns @ (self.y - solution @ self.columns)
+        return np.asarray(np.abs(slopes) > penalty * self.pulls + self.slack)
+
+
+def _corrected(signs: Floats, wrong: Ints, excess: Floats, slopes: Floats, cautious: bool) -> Floats:
+    """The signs, once the `wrong` columns have left or entered."""
+    if len(wrong) > 1:
+        is_active = signs[wrong] != 0
+        leaving, entering = wrong[is_active], wrong[~is_active]
+        # Correlated columns all seem to belong until one of them is in, so only the keenest enter.
+        keenest = entering[excess[entering].argsort()[-3 - np.count_nonzero(signs) // 4 :]]
+        wrong = leaving if cautious and len(leaving) else np.concatenate((leaving, keenest))
+    corrected = signs.copy()
+    for column in wrong.tolist():
+        corrected[column] = 0 if signs[column] else 1 if slopes[column] > 0 else -1
+    return corrected

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Mapping
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import matplotlib.figure
 import pandas as pd
@@ -22,6 +22,13 @@ _FIRST_HANGUL = "\u1100"
 
 class Figure(p9.ggplot):
     """A `ggplot` that shows every label as it was written, under any theme."""
+
+    def __add__(self, rhs: Any) -> Self:
+        return cast(Self, super().__add__(rhs))
+
+    def adding(self, *parts: Any) -> Self:
+        """Add layers, scales and so on to this very figure, where `+` copies it."""
+        return self.__iadd__(list(parts))
 
     def with_fields(self, **fields: object) -> Self:
         """Attach what R's function returns beside drawing, such as a histogram's `counts`."""
@@ -49,13 +56,13 @@ class Figure(p9.ggplot):
         super().save(*args, **kwargs, verbose=verbose)  # type: ignore[misc]
 
     def _build(self) -> None:
+        self.labels.add_defaults(self.mapping.labels)
+        self.mapping.update(_by_position(self.mapping, self.data))
         for layer in self.layers:
             layer.update_labels(self)
-            if layer.inherit_aes:
-                layer.mapping = layer.mapping.inherit(self.mapping)
             data = layer.geom.data if layer.geom.data is not None else self.data
             layer.mapping.update(_by_position(layer.mapping, data))
-        super()._build()
+        super()._build()  # type: ignore[no-untyped-call]
 
 
 def _by_position(mapping: Mapping[str, Any], data: object) -> dict[str, Any]:

@@ -24,6 +24,7 @@ class Tape:
 
     def __init__(self, stream: Stream, length: int) -> None:
         self._stream, self._uniforms = stream, stream.peek(length + 64)
+        self._normals = np.empty(0)
 
     def uniform(self, at: Ints) -> Floats:
         try:
@@ -32,9 +33,16 @@ class Tape:
             self._uniforms = self._stream.peek(int(at.max()) + 64)
             return self._uniforms.take(at)
 
+    def normal(self, at: Ints) -> Floats:
+        """The normal made of the two uniforms from each place. Many draws share a place, so they are kept."""
+        if (last := int(at.max())) >= len(self._normals):
+            uniforms = self._stream.peek(last + 32)[len(self._normals) :]
+            self._normals = np.concatenate([self._normals, to_normals(uniforms[:-1], uniforms[1:])])
+        return self._normals.take(at)
+
 
 def normal(tape: Tape, at: Ints, *_: Real) -> Draws:
-    return to_normals(tape.uniform(at), tape.uniform(at + 1)), at + 2
+    return tape.normal(at), at + 2
 
 
 def constant(value: float) -> Method:

@@ -49,12 +49,12 @@ _FAR_TAIL = np.array(
 
 def exact_log(x: Floats) -> Floats:
     """The C library's logarithm. On some processors NumPy's own differs from it in the last bit."""
-    return special.xlogy(1.0, x)
+    return np.asarray(special.xlogy(1.0, x))
 
 
 def exact_exp(x: Floats) -> Floats:
     """The C library's exponential, for the same reason."""
-    return special.inv_boxcox(x, 0.0)
+    return np.asarray(special.inv_boxcox(x, 0.0))
 
 
 def _polynomials(coefficients: Floats, x: Floats) -> Floats:

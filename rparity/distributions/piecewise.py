@@ -46,7 +46,8 @@ def everywhere(condition: Any) -> bool:
 
 def polynomial(x: Real, *coefficients: Real) -> Real:
     """The polynomial with these coefficients, from the constant up."""
-    total = coefficients[-1]
-    for coefficient in coefficients[-2::-1]:
-        total = total * x + coefficient
-    return total
+    total = coefficients[-1] * x
+    for coefficient in coefficients[-2:0:-1]:
+        total += coefficient
+        total *= x
+    return total + coefficients[0]

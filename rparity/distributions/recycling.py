@@ -30,8 +30,13 @@ def recycled(vector: Floats, count: int) -> Real:
 
 def elementwise(formula: Callable[..., Real], names: Sequence[str], given: Sequence[Any]) -> Values:
     """Apply a formula to the arguments. It gets the first of them as a vector, if any is one."""
-    if _NUMBER_TYPES.issuperset(map(type, given)):
-        return float(formula(*map(np.float64, given)))
+    if _NUMBER_TYPES.issuperset(map(type, given[1:])):
+        x = given[0]
+        if type(x) in _NUMBER_TYPES:
+            return float(formula(*map(np.float64, given)))
+        if type(x) is np.ndarray and x.ndim == 1 and 0 < len(x) <= _BLOCK:
+            values = formula(as_floats(x, names[0]), *map(np.float64, given[1:]))
+            return values if type(values) is np.ndarray else np.full(len(x), values)
     vectors = [as_reals(value, name) for value, name in zip(given, names, strict=True)]
     sizes = [vector.size for vector in vectors]
     count = max(sizes)

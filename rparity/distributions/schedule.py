@@ -17,8 +17,10 @@ from rparity.distributions.stream import BLOCK, Stream, current_stream
 
 # Up to this many draws, following the chain in Python is quicker than doing so on arrays.
 _FEW = 200
-_MOST_TABLES = 16
-_BAND_CELLS = 4096
+_MOST_TABLES = 8
+# The last few draws of a batch take many rounds of rejection, so batches are large to share that cost.
+_LONGEST_TABLE = 2**17
+_BAND_CELLS = 2**14
 
 
 class _Table(NamedTuple):
@@ -60,7 +62,7 @@ def _from_table(stream: Stream, method: Method, most: int, parameters: tuple[Rea
         stream.skip(len(drawn) * stride)
         return drawn
     if most > _FEW:
-        starts = chain(ends[first : first + 4 * most] - first)[:most] + first
+        starts = chain(ends[first : first + 8 * most] - first)[:most] + first
         stream.skip(int(ends[starts[-1]]) - first)
         return np.asarray(values.take(starts))
     places, following, length = [], ends.data, len(ends)
@@ -80,8 +82,8 @@ def _new_table(
     length = 3 * count - 2
     # A loop of small calls keeps coming back, and one long table is far cheaper than many short ones.
     if earlier and stream.used < earlier.origin + len(earlier.ends) + 1024:
-        length = max(length, 4 * len(earlier.ends), 64)
-    at = np.arange(min(length, 2 * BLOCK))
+        length = max(length, min(4 * len(earlier.ends), 2 * BLOCK), 64)
+    at = np.arange(min(length, _LONGEST_TABLE))
     values, ends = method(Tape(stream, len(at)), at, *map(np.float64, parameters))
     stride = int(ends[0])
     if len(stream.notes) >= _MOST_TABLES:

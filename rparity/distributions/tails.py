@@ -1,7 +1,7 @@
 """P-values and critical values for summaries and tests: no checks, no warnings, the speed of a ufunc.
 
 Each takes numbers or arrays, gives `nan` for `nan` or for degrees of freedom that are not positive, and is
-accurate until the probability underflows.
+accurate until the probability underflows; `t_quantile` is so down to 1e-50, and `qt` beyond.
 """
 
 from typing import Any
@@ -21,7 +21,7 @@ def normal_two_sided(z: Any) -> Any:
 
 
 def f_upper(f: Any, df1: Any, df2: Any) -> Any:
-    """The probability of a larger F value, which is 1 if rounding has made `f` negative."""
+    """The probability of a larger F value, for finite df. It is 1 if rounding has made `f` negative."""
     return special.fdtrc(df1, df2, np.maximum(f, 0.0))
 
 

@@ -60,7 +60,7 @@ class Student(Family):
 
     def quantile(self, p: Real, lower: bool, df: Real) -> Real:
         t = special.stdtrit(df, p) if lower else -special.stdtrit(df, p)
-        return patch(t, ~(abs(t) < 1e100), lambda p, df: self.solved_quantile(np.log(p), lower, df), p, df)
+        return patch(t, ~(np.abs(t) < 1e100), lambda p, df: self.solved_quantile(np.log(p), lower, df), p, df)
 
     def draw(self, count: int, df: Real) -> Floats:
         return draw_by(_ratio, count, df)

@@ -4,6 +4,8 @@ The method and the rules for the bandwidth are in Silverman (1986), "Density Est
 """
 
 import ast
+import functools
+import inspect
 import math
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -22,6 +24,7 @@ from rparity.generics import Result, frozen
 
 MOST_GRID_POINTS = 2**24
 _BLOCK = 32_768
+_signature = functools.cache(inspect.signature)
 
 # Each kernel on [-1, 1], and its standard deviation there.
 _BOUNDED_KERNELS: dict[str, tuple[Callable[[Floats], Any], float]] = {
@@ -42,8 +45,8 @@ class Density(Result):
     y: Floats
     bw: float
     n: int
-    # The source of each argument that was given, or its value where there is no source.
-    arguments: Mapping[str, ast.expr | None]
+    # The source of each argument that was given.
+    arguments: Mapping[str, ast.expr]
 
 
 def _bandwidth(x: Floats, rule: str) -> float:
@@ -120,6 +123,20 @@ def _sum_to_one(weights: Floats) -> bool:
     return math.isclose(weights.sum(), 1, rel_tol=1.5e-8)
 
 
+def given_arguments(function: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, ast.expr]:
+    """The source of the arguments that the caller gave. Where it cannot be read, the value stands in."""
+    parameters, sources = _signature(function).parameters, {}
+    for name, source in typed_arguments(function.__name__, list(values), values).items():
+        value = values[name]
+        if source is not None:
+            sources[name] = source
+        elif value is not None and not isinstance(value, str | int | float):
+            sources[name] = ast.Name(str(getattr(value, "name", None) or name))
+        elif value != parameters[name].default:
+            sources[name] = ast.Constant(value)
+    return sources
+
+
 @r_function
 def density(
     x: Any,
@@ -165,5 +182,5 @@ def density(
     at = evenly_spaced(start, end, points)
     given = {"x": x, "bw": bw, "adjust": adjust, "kernel": kernel, "weights": weights}
     given |= {"subdensity": subdensity, "n": n, "from_": from_, "to": to, "cut": cut, "na_rm": na_rm}
-    arguments = typed_arguments("density", list(given), given)
+    arguments = given_arguments(density, given)
     return Density(at, np.interp(at, evenly_spaced(low, high, size), on_grid), width, count, arguments)

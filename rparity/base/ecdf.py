@@ -9,7 +9,7 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.arrays import Floats
-from rparity.base.call_site import typed_arguments
+from rparity.base.density import given_arguments
 from rparity.base.ranks import tie_runs
 from rparity.base.vectors import as_floats, without_missing
 from rparity.errors import InputError
@@ -23,7 +23,7 @@ class Ecdf(Result):
     x: Floats
     y: Floats
     n: int
-    arguments: Mapping[str, ast.expr | None]
+    arguments: Mapping[str, ast.expr]
 
     def __call__(self, v: Any) -> Any:
         """The share of the observations that are at most `v`."""
@@ -46,6 +46,4 @@ def ecdf(x: Any) -> Ecdf:
     if not len(values):
         raise InputError("`x` has no values that are not missing.")
     runs = tie_runs(values)
-    return Ecdf(
-        values[runs[:-1]], runs[1:] / len(values), len(values), typed_arguments("ecdf", ["x"], {"x": x})
-    )
+    return Ecdf(values[runs[:-1]], runs[1:] / len(values), len(values), given_arguments(ecdf, {"x": x}))

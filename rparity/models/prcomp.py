@@ -1,5 +1,7 @@
 """Principal components, by the singular value decomposition of the centred data."""
 
+import dataclasses
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,10 @@ from rparity.arrays import Floats
 from rparity.base.frames import Matrix, as_frame, as_matrix, is_table, unnamed_axis
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.base.moments import standardise
-from rparity.errors import InputError, NotFoundError, did_you_mean
+from rparity.errors import ArgumentError, FormulaError, InputError, NotFoundError, did_you_mean
+from rparity.formula.formula import Formula
+from rparity.formula.frame import build_frame
+from rparity.formula.tables import frame_table
 from rparity.generics import Result, frozen, predict, summary
 
 
@@ -104,20 +109,43 @@ def _project(values: Floats, loadings: Floats) -> Floats:
 @r_function
 def prcomp(
     x: Any,
-    retx: bool = True,
+    retx: Any = True,
     center: Any = True,
     scale_: Any = False,
     tol: float | None = None,
     rank_: int | None = None,
+    *,
+    data: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    env: Mapping[str, Any] | None = None,
 ) -> Prcomp:
-    """The principal components of a table's columns.
+    """The principal components of a table's columns, or of the variables of a formula such as "~ a + log(b)".
 
     R: `stats::prcomp`. The sign of a component is arbitrary, and can differ between builds of LAPACK.
 
     >>> r.prcomp(r.data("USArrests"), scale_=True).sdev.round(3)
     array([1.575, 0.995, 0.597, 0.416])
     """
-    data = as_matrix(x)
+    omitted = None
+    if isinstance(x, str | Formula):
+        if is_table(retx):  # After a formula, R's second argument is the data.
+            data, retx = retx, True
+        frame = build_frame(x, data, env, subset=subset, na_action=na_action)
+        if frame.terms.response or max(frame.terms.order, default=0) != 1:
+            raise FormulaError('prcomp() needs variables joined by +, and no response, as in "~ a + b".')
+        unused = set(range(len(frame.values))).difference(frame.terms.predictors)
+        x = frame_table(frame).drop(columns=[frame.terms.variable_names[at] for at in unused])
+        omitted = frame.omitted
+    elif any(given is not None for given in (data, subset, na_action, env)):
+        raise ArgumentError("`data`, `subset`, `na_action` and `env` need a formula as the first argument.")
+    fit = _components(as_matrix(x), retx, center, scale_, tol, rank_)
+    if omitted and omitted.is_padded and fit.scores is not None:
+        return dataclasses.replace(fit, scores=omitted.pad(fit.scores), rows=omitted.labels)
+    return fit
+
+
+def _components(data: Matrix, retx: bool, center: Any, scale_: Any, tol: Any, rank_: Any) -> Prcomp:
     _check_finite(data)
     values, centres, scales = standardise(data.values, center, scale_)
     if scales is not None and not scales.all():

@@ -41,9 +41,7 @@ class _Function:
 
     def _irregular(self, x: Real, *parameters: Real) -> Real:
         atom = self.family.atom(*parameters) + np.zeros(np.shape(x))[()]
-        point = (
-            atom if self.family.is_discrete else self.keep_ends(x, atom, *self.family.support(*parameters))
-        )
+        point = self.keep_ends(x, atom, *self.family.support(*parameters))
         values = choose(np.isnan(atom), NAN, self.at_atom(x, point))
         for given in (*parameters, x):
             values = choose(np.isnan(given), given, values)
@@ -60,7 +58,7 @@ class _Function:
         raise NotImplementedError
 
     def keep_ends(self, x: Real, atom: Real, low: Real, high: Real) -> Real:
-        """The point to use, so that a limit of continuous distributions has their values at the ends."""
+        """The point to use, so that a limit of distributions has their values at the ends."""
         return atom
 
     def _scaled(self, x: Real, value: Real) -> Real:
@@ -114,7 +112,7 @@ class Probability(_Function):
         return self._scaled(x, choose((x >= atom) == self.lower, 1.0, 0.0))
 
     def keep_ends(self, x: Real, atom: Real, low: Real, high: Real) -> Real:
-        return choose(x == low, high, atom)
+        return atom if self.family.is_discrete else choose(x == low, high, atom)
 
 
 class Quantile(_Function):

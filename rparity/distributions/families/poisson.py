@@ -31,6 +31,9 @@ class Poisson(Counts):
     def atom(self, mean: Real) -> Real:
         return choose(mean >= 0, mean, np.nan)
 
+    def support(self, mean: Real) -> tuple[Real, Real]:
+        return 0.0, choose(mean > 0, math.inf, 0.0)
+
     def moments(self, mean: Real) -> tuple[Real, Real, Real]:
         return mean, mean, mean
 

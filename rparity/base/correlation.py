@@ -126,6 +126,12 @@ def _masked_products(x: Floats, y: Floats, in_x: Bools, in_y: Bools) -> tuple[_P
     return _Products(u.T @ v - sum_u * sum_v / count, xx, yy, count), ~((xx > uu / 100) & (yy > vv / 100))
 
 
+def _shrunk(x: Floats) -> Floats:
+    """Each column divided by its largest finite magnitude."""
+    shrunk: Floats = x / np.abs(x).max(axis=0, where=np.isfinite(x), initial=1.0)
+    return shrunk
+
+
 def _rows_to_use(x: Floats, y: Floats, use: str) -> tuple[Floats, Floats]:
     gaps = np.isnan(x).any(axis=1)
     if y is not x:
@@ -146,6 +152,10 @@ def _association(x: Floats, y: Floats, use: str, method: str, standardise: bool)
     if not is_pairwise and use != "everything":
         x, y = _rows_to_use(x, y, use)
     sums = _pairwise_products(x, y, method) if is_pairwise else _products(x, y, method)
+    if standardise and (np.isinf(sums.xx).any() or np.isinf(sums.yy).any()):
+        # The squares overflowed, and a correlation does not depend on the scale.
+        shrunk = _shrunk(x)
+        return _association(shrunk, shrunk if y is x else _shrunk(y), use, method, standardise)
     result: Floats
     if standardise:
         result = sums.xy / (np.sqrt(sums.xx) * np.sqrt(sums.yy))

@@ -112,6 +112,8 @@ class _Column(NamedTuple):
 
 def _columns(name: str, values: Any, is_named: bool = True) -> Iterator[_Column]:
     """The columns that one argument stands for: a matrix or a table gives one for each of its own."""
+    if hasattr(type(values), "as_data_frame"):  # A contingency table.
+        values = values.as_data_frame()
     if is_table(values):
         table = as_frame(values, name)
         for label, column in table.items():

@@ -12,7 +12,7 @@ from rparity.base.correlation import CACHED_BLOCK, associate, deviations, dwarfs
 from rparity.base.frames import as_matrix, is_table, unnamed_axis
 from rparity.base.labelled import named_matrix
 from rparity.base.vectors import as_floats, without_missing
-from rparity.errors import InputError
+from rparity.errors import ArgumentError, InputError
 from rparity.layout.missing import NAN
 
 
@@ -60,6 +60,8 @@ def sd(x: Any, na_rm: bool = False) -> float:
     >>> r.sd([1, 3, None, 5], na_rm=True)
     2.0
     """
+    if type(x) is not pd.Series and is_table(x):
+        raise ArgumentError("sd() takes a vector, not a frame. For each column's, write `x.apply(r.sd)`.")
     values = as_floats(x).ravel()
     spread = variance(without_missing(values) if na_rm else values)
     return spread if math.isnan(spread) else math.sqrt(spread)

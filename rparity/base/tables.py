@@ -13,9 +13,10 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 from rparity.arguments import match_arg, r_function, whole_number
 from rparity.arrays import Array, Floats
 from rparity.base.call_site import typed_arguments
+from rparity.base.cells import all_cells
 from rparity.base.factors import NA_LEVEL, make_factor
 from rparity.base.frames import as_frame, as_matrix, is_table, row_numbers
-from rparity.base.labelled import name_index
+from rparity.base.labelled import frame_of, name_index
 from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
 from rparity.generics import Result, frozen
@@ -71,6 +72,13 @@ class Table(Result, NDArrayOperatorsMixin):
             return pd.DataFrame(self.values, axes[0], axes[1], copy=True)
         index = axes[0] if self.ndim == 1 else pd.MultiIndex.from_product(axes)
         return pd.Series(self.values.ravel(), index, copy=True)
+
+    def as_data_frame(self) -> pd.DataFrame:
+        """R's `as.data.frame`: a row for each cell, with its levels and its `Freq`."""
+        _, keys = all_cells([Factor(np.empty(0, dtype=np.intp), levels) for levels in self.levels])
+        names = [name or f"Var{axis + 1}" for axis, name in enumerate(self.names)]
+        columns = [*(key.to_pandas() for key in keys), self.values.flatten(order="F")]
+        return frame_of([*names, "Freq"], columns, row_numbers(self.values.size))
 
     def __len__(self) -> int:
         return len(self.values)

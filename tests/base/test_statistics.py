@@ -112,6 +112,10 @@ def test_variance_far_from_zero():
     assert r.var(1e15 + np.array([1.0, 2, 4])) == pytest.approx(7 / 3, rel=1e-14)
 
 
+def test_correlation_of_values_whose_squares_overflow():
+    assert r.cor([1e200, 2e200, 4e200], [1, 2, 3]) == pytest.approx(np.sqrt(27 / 28))
+
+
 def test_scale(recorded):
     for name, rows in recorded["matrices"].items():
         x = floats(rows)
@@ -156,6 +160,7 @@ def test_ecdf_is_the_share_at_or_below(x, point):
         (lambda: r.quantile([1, None]), "na_rm=True"),
         (lambda: r.quantile([1, 2], 50), "between 0 and 1"),
         (lambda: r.var(r.factor([1, 2])), "a factor"),
+        (lambda: r.sd(r.data("cars")), "not a frame"),
         (lambda: r.cor([1, 2]), "`y` is needed"),
         (lambda: r.cor([1, 2], [1, 2, 3]), "`y` has 3"),
         (lambda: r.cor({"a": [1, 2], "town": ["x", "y"]}), "`town` must be numeric"),

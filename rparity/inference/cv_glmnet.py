@@ -114,7 +114,7 @@ def _calls(values: dict[str, Any]) -> tuple[ModelCall, ModelCall]:
 
 def _fold_coefficients(fit: Glmnet, parts: list[Floats], sizes: list[int]) -> list[Floats]:
     """Without each fold in turn, the coefficients at the penalties of the whole fit."""
-    with without_blas_threads(fit.triangle):
+    with without_blas_threads(len(fit.names)):
         others = (upper_factor(np.vstack(parts[:at] + parts[at + 1 :])) for at in range(len(parts)))
         paths = (
             fit_path(rest, fit.nobs - size, fit.penalty) for rest, size in zip(others, sizes, strict=True)
@@ -166,7 +166,8 @@ def cv_glmnet(
         grouped = False
     # Each row is read once: the fits combine the triangles of the folds.
     parts = [data.triangle(fold) for fold in folds]
-    fit = fit_glmnet(inner_call, data, upper_factor(np.vstack(parts)), penalty)
+    with without_blas_threads(len(data.names)):
+        fit = fit_glmnet(inner_call, data, upper_factor(np.vstack(parts)), penalty)
     coefficients = _fold_coefficients(fit, parts, list(map(len, folds)))
     shares, kept = np.ones(count) if data.weights is None else data.weights, None
     if grouped and measure != "mae" and not keep:

@@ -140,7 +140,8 @@ def regsubsets(
     if not lengths[-1]:
         raise InputError("The response is constant, so there is nothing to fit.")
     columns = triangle[int(intercept) :, 1:][:, order] / np.where(lengths, lengths, np.inf)
-    independent = independent_columns(columns[:, :-1])
+    with without_blas_threads(len(names)):
+        independent = independent_columns(columns[:, :-1])
     if independent[:forced] != list(range(forced)):
         raise InputError("The columns in `force_in` are linearly dependent.")
     if aliased := len(names) - len(independent):
@@ -149,7 +150,7 @@ def regsubsets(
     rank = sum(at < allowed for at in independent)
     if min(nvmax, rank) <= forced:
         raise InputError(f"There is nothing to choose: `nvmax` and the usable columns must exceed {forced}.")
-    with without_blas_threads(triangle):
+    with without_blas_threads(len(names)):
         subsets = _search(columns, forced, allowed, method, min(nvmax, rank), nbest, independent)
     return Regsubsets(
         call=_typed_call(values) if is_formula else None,

@@ -10,6 +10,7 @@ from rparity.base.frames import as_matrix
 from rparity.base.vectors import as_floats, check_paired
 from rparity.errors import InputError
 from rparity.numerics.blocks import DenseRows, Rows
+from rparity.numerics.penalised import without_blas_threads
 from rparity.numerics.triangle import triangle_of
 
 
@@ -55,9 +56,10 @@ class Observations:
     def triangle(self, chosen: Ints | slice = slice(None)) -> Floats:
         """That of a constant, `x` and `y`, for all observations or for the `chosen` ones."""
         weights = None if self.weights is None else self.weights[chosen]
-        triangle = triangle_of(WithIntercept(DenseRows(self.x[chosen])), self.y[chosen], weights)
-        if not math.isfinite(np.vdot(triangle.T, triangle.T)):
-            raise self._not_finite()
+        with without_blas_threads(len(self.names)):
+            triangle = triangle_of(WithIntercept(DenseRows(self.x[chosen])), self.y[chosen], weights)
+            if not math.isfinite(np.vdot(triangle.T, triangle.T)):
+                raise self._not_finite()
         return triangle
 
     def _not_finite(self) -> InputError:

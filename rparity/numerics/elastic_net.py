@@ -1,8 +1,8 @@
 """The elastic net's path for squared error, solved to convergence.
 
 Once it is known which coefficients are not zero, and their signs, the solution has a closed form, and
-the optimality conditions show for which penalties it holds. Coordinate descent is slow to converge on
-correlated columns, so it runs only where those conditions do not lead to the next set of signs.
+the optimality conditions show for which penalties it holds and which signs change next. Coordinate descent
+is far slower to converge on correlated columns, so it runs only where the signs do not settle.
 """
 
 import math
@@ -19,6 +19,7 @@ _ROUNDING = 1e-13
 _ALIASED = 1e-7
 _MOST_CORRECTIONS = 20
 _LEAST_STEP = 1.001
+_SCREENED_FROM, _SCREENED_STEPS = 400, 8
 # How many numbers a look ahead along the path may cost.
 _LOOK_AHEAD = 3000
 
@@ -31,19 +32,55 @@ def ridge_path(x: Floats, y: Floats, penalties: Floats) -> Floats:
     return np.asarray(shrunk * (y @ left[:, kept]) @ right[kept])
 
 
+def elastic_net_path(
+    x: Floats, y: Floats, weights: Floats, alpha: float, lambdas: Floats
+) -> Iterator[Floats]:
+    """The solutions for falling `lambdas`, one in each row, a few rows at a time.
+
+    Of very many columns, only the likely ones are solved for, and the others are checked afterwards.
+    """
+    last = np.zeros(x.shape[1])
+    if x.shape[1] < max(_SCREENED_FROM, 2 * len(x)):
+        yield from ElasticNet(x, y, weights, alpha).stretches(lambdas, last)
+        return
+    pulls, slack = alpha * weights, _ROUNDING * np.sqrt(np.einsum("ij,ij->j", x, x))
+    slopes, working = y @ x, last != 0
+    while len(lambdas):
+        spare = _SCREENED_FROM // 4 + np.count_nonzero(working) // 2
+        keenness = np.where(working, -1, np.abs(slopes) / pulls)
+        working[keenness.argpartition(-min(spare, len(last)))[-spare:]] = True
+        chosen, batch = x[:, working], lambdas[:_SCREENED_STEPS]
+        solved = np.vstack(
+            list(ElasticNet(chosen, y, weights[working], alpha).stretches(batch, last[working]))
+        )
+        all_slopes = (y - solved @ chosen.T) @ x
+        missed = ((np.abs(all_slopes) > batch[:, None] * pulls + slack) & ~working).any(axis=1)
+        good = int(missed.argmax()) if missed.any() else len(batch)
+        slopes = all_slopes[min(good, len(batch) - 1)]
+        if good:
+            solutions = np.zeros((good, len(last)))
+            solutions[:, working] = solved[:good]
+            yield solutions
+            lambdas, last, working = lambdas[good:], solutions[-1], solutions[-1] != 0
+
+
 class ElasticNet:
     """The minimisers of |y - x b|² / 2 + λ (alpha Σ weight |b| + (1 - alpha) |b|² / 2), for alpha > 0."""
 
     def __init__(self, x: Floats, y: Floats, weights: Floats, alpha: float) -> None:
         self.columns, self.y, self.alpha = np.ascontiguousarray(x.T), y, alpha
         self.pulls, self.products = alpha * weights, self.columns @ y
-        self.gram = self.columns @ x if x.shape[0] >= x.shape[1] else None
+        self.gram = self.columns @ x if 3 * x.shape[0] >= x.shape[1] else None
         self.slack = _ROUNDING * np.sqrt(np.vecdot(self.columns, self.columns))
 
-    def stretches(self, lambdas: Floats) -> Iterator[Floats]:
-        """The solutions for falling `lambdas`, one in each row, a few rows at a time."""
-        signs, last = np.zeros(len(self.pulls)), np.zeros(len(self.pulls))
+    def stretches(self, lambdas: Floats, last: Floats) -> Iterator[Floats]:
+        """The solutions for falling `lambdas`, a few rows at a time. `last` is one for a larger penalty."""
+        signs = np.sign(last)
         reached = first = float(np.abs(self.products / self.pulls).max())
+        if signs.any():  # The penalty at which `last` is a solution shows in any active column.
+            at = signs.nonzero()[0][0]
+            slope = self.columns[at] @ (self.y - last @ self.columns)
+            reached = abs(slope) / (self.pulls[at] + (1 - self.alpha) * abs(last[at]))
         halfway: list[float] = []
         while len(lambdas):
             wanted = np.array(halfway[-1:]) if halfway else lambdas

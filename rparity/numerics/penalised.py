@@ -12,7 +12,7 @@ import numpy as np
 from rparity.arrays import Floats
 from rparity.errors import InputError
 from rparity.numerics.blocks import single_threaded_blas
-from rparity.numerics.elastic_net import ElasticNet, ridge_path
+from rparity.numerics.elastic_net import elastic_net_path, ridge_path
 
 # Ridge has no penalty that makes all coefficients zero. Its path starts as if `alpha` were this large,
 _LEAST_ALPHA = 1e-3
@@ -65,14 +65,14 @@ def column_lengths(triangle: Floats, centred: bool) -> Floats:
     return np.where(lengths > _CONSTANT * np.abs(triangle[0, 1:]), lengths, 0.0)
 
 
-def without_blas_threads(triangle: Floats) -> contextlib.AbstractContextManager[None]:
+def without_blas_threads(width: int) -> contextlib.AbstractContextManager[None]:
     """For work in many small steps, which BLAS's threads make several times slower."""
-    return single_threaded_blas() if triangle.shape[1] >= _WIDE else contextlib.nullcontext()
+    return single_threaded_blas() if width >= _WIDE else contextlib.nullcontext()
 
 
 def fit_path(triangle: Floats, count: int, penalty: Penalty) -> Path:
     """The path for `count` observations."""
-    with without_blas_threads(triangle):
+    with without_blas_threads(triangle.shape[1]):
         return _fit_path(triangle, count, penalty)
 
 
@@ -129,13 +129,14 @@ def _solve(
 ) -> tuple[Floats, Floats]:
     """The solutions up to where the path stops, and the share of the null deviance that each explains."""
     if penalty.alpha:
-        stretches = ElasticNet(x, y, roots, penalty.alpha).stretches(lambdas)
+        stretches = elastic_net_path(x, y, roots, penalty.alpha, lambdas)
     else:
         stretches = iter([ridge_path(x, y, lambdas)])
     solutions: list[Floats] = []
     ratios: list[float] = []
     for stretch in stretches:
-        misfit = y - stretch @ x.T
+        used = stretch.any(axis=0) if x.shape[1] > len(x) else slice(None)
+        misfit = y - stretch[:, used] @ x[:, used].T
         solutions.append(stretch)
         for solution, unexplained in zip(stretch, np.vecdot(misfit, misfit).tolist(), strict=True):
             ratios.append(1 - unexplained if 1 - unexplained > 1e-15 else 0.0)

@@ -11,7 +11,8 @@ from rparity.errors import LimitError
 
 # Counting with differences is accurate in floating point for this many steps, and then needs integers.
 _MOST_ROUNDED_STEPS = 50
-_MOST_ADDITIONS = 300_000_000
+# This also keeps 2^-n, for the signed rank statistic, from underflowing.
+_MOST_ADDITIONS = 255_000_000
 _COST_OF_INTEGERS = 10
 
 

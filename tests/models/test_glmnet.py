@@ -55,7 +55,7 @@ def test_coordinate_descent_alone_finds_the_same_path(name, r_values, monkeypatc
 
 @given(
     st.integers(0, 10**6),
-    st.sampled_from([(30, 5), (8, 20), (3000, 3)]),
+    st.sampled_from([(30, 5), (8, 20), (3000, 3), (12, 500)]),
     st.sampled_from([1, 0.5, 0]),
     st.sampled_from([None, 0.01, 0]),
 )

@@ -13,11 +13,11 @@ from rparity.inference.htest.counts import counts_and_name
 from rparity.inference.htest.hypotheses import level_of, side_of, sided_interval, tail_share
 from rparity.inference.htest.result import HTest
 
-_MOST_COUNT = 2**31 - 1
+MOST_COUNT = 2**31 - 1
 # A table counts as no more likely than the observed one up to this margin for rounding.
 AS_LIKELY = 1e-7
 # Tables further than this many standard deviations from the likeliest have a probability under 1e-308.
-_REACH = 40
+_UNDERFLOW = 40
 
 
 class _Tables:
@@ -25,13 +25,14 @@ class _Tables:
 
     def __init__(self, a: float, b: float, c: float, d: float) -> None:
         self.cells, self.lowest, self.highest = (a, b, c, d), -min(a, d), min(b, c)
-        spread = math.sqrt(min(a + b, c + d, a + c, b + d)) / 2  # At least the standard deviation.
-        self.reach = math.ceil(_REACH * (spread + 1))
 
-    def log_weights(self, centre: float) -> tuple[Floats, Floats]:
-        """The shifts within reach of `centre`, and their log probabilities but for a constant."""
+    def log_weights(self, centre: float, deviations: int) -> tuple[Floats, Floats]:
+        """The shifts within so many `deviations` of `centre`, and their log probabilities but for a constant."""
         a, b, c, d = self.cells
-        shifts = np.arange(max(self.lowest, centre - self.reach), min(self.highest, centre + self.reach) + 1)
+        # The root of the least cell is at least the standard deviation. The rest allows for skewness.
+        least_cell = max(min(centre - self.lowest, self.highest - centre), 0)
+        reach = deviations * math.ceil(math.sqrt(least_cell) + 5)
+        shifts = np.arange(max(self.lowest, centre - reach), min(self.highest, centre + reach) + 1)
         steps, logs = shifts[:-1], np.zeros(len(shifts))
         np.log((b - steps) * (c - steps) / ((a + 1 + steps) * (d + 1 + steps))).cumsum(out=logs[1:])
         return shifts, logs
@@ -44,7 +45,7 @@ class _Tables:
         return round(-2 * constant / (linear + root or 1))
 
     def p_value(self, side: str, odds: float) -> float:
-        shifts, logs = self.log_weights(self._likeliest(odds))
+        shifts, logs = self.log_weights(self._likeliest(odds), _UNDERFLOW)
         logs += shifts * math.log(odds)
         logs -= logs.max()
         weights, observed = np.exp(logs), int(-shifts[0])
@@ -58,7 +59,7 @@ class _Tables:
 
     def odds_ratios(self, tail: float) -> list[float]:
         """The conditional estimate, and the ratios under which `tail` lies at or above, and at or below."""
-        shifts, logs = self.log_weights(0)
+        shifts, logs = self.log_weights(0, _UNDERFLOW // 2)
         above, below = shifts > 0, shifts < 0
         # Each ratio is where the log of one weighted sum of probabilities over another meets its target.
         sums = np.array([(shifts * above, -shifts * below), (~below, below), (above, ~above)])
@@ -109,8 +110,8 @@ def fisher_test(
         )
     given = counts.values.ravel().tolist()
     cells = [float(round(cell)) for cell in given]
-    if max(cells) > _MOST_COUNT:
-        raise LimitError(f"A count passes the limit of {_MOST_COUNT:,}. Use chisq_test().")
+    if max(cells) > MOST_COUNT:
+        raise LimitError(f"A count passes the limit of {MOST_COUNT:,}. Use chisq_test().")
     if any(abs(cell - whole) > 1e-8 * whole for cell, whole in zip(given, cells, strict=True)):
         warn("`x` has been rounded to whole numbers.")
     tables = _Tables(*cells)

@@ -38,7 +38,9 @@ def normal_p(side: str, z: float) -> float:
 
 
 def t_p(side: str, t: float, df: float) -> float:
-    return p_from_tails(side, special.stdtr(df, t), special.stdtr(df, -t))
+    if side == "two.sided":
+        return 2 * float(special.stdtr(df, -abs(t)))
+    return float(special.stdtr(df, t if side == "less" else -t))
 
 
 def tail_share(side: str, level: float) -> float:

@@ -12,7 +12,7 @@ from rparity.arrays import Floats, Ints
 from rparity.distributions.tails import chisq_upper
 from rparity.errors import InputError
 from rparity.inference.htest.counts import Counts, pearson_statistic
-from rparity.inference.htest.fisher import AS_LIKELY
+from rparity.inference.htest.fisher import AS_LIKELY, MOST_COUNT
 from rparity.inference.htest.hypotheses import level_of, normal_p, side_of, sided_interval, tail_share
 from rparity.inference.htest.result import HTest
 from rparity.inference.htest.samples import data_name, numbers, typed_names
@@ -172,11 +172,11 @@ def _binomial_counts(x: Any, n: Any) -> tuple[int, int]:
     if len(counts) != (2 if n is None else 1):
         raise InputError("Give one number `x` with `n`, or the successes and the failures as `x` alone.")
     successes, trials = counts[0], sum(counts) if n is None else one_number(n, "n")
-    in_range = 0 <= successes <= trials and 1 <= trials < 2**53
+    in_range = 0 <= successes <= trials and 1 <= trials <= MOST_COUNT
     if not in_range or max(abs(count - round(count)) for count in (successes, trials)) > 1e-7:
         raise InputError(
-            "The trials must be a positive whole number, and the successes a whole number from 0 to that; "
-            f"not {successes:g} successes in {trials:g} trials."
+            f"The trials must be a whole number from 1 to {MOST_COUNT:,}, and the successes one from 0 to "
+            f"that; not {successes:g} successes in {trials:g} trials."
         )
     return round(successes), round(trials)
 

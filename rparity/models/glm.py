@@ -1,0 +1,293 @@
+"""The generalized linear model."""
+
+import functools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rparity import generics
+from rparity.arguments import match_arg, r_function
+from rparity.arrays import Floats, Ints
+from rparity.base.labelled import named_vector
+from rparity.base.vectors import as_floats
+from rparity.errors import InputError, warn
+from rparity.formula.calls import ModelCall, record_call
+from rparity.formula.frame import ModelFrame
+from rparity.formula.scope import snapshot
+from rparity.generics import frozen
+from rparity.layout.missing import NAN
+from rparity.models.families import Family, as_family
+from rparity.models.fit import LinearFit, design_for, given_settings
+from rparity.models.glm_response import observe
+from rparity.models.glm_rows import ChosenColumns, Estimate, estimate
+from rparity.models.irls import control_from
+from rparity.models.separation import warn_of_trouble
+from rparity.numerics.blocks import DenseRows, Rows
+
+_POSITIONS = (
+    *("formula", "family", "data", "weights", "subset", "na_action"),
+    *("start", "etastart", "mustart", "offset", "control"),
+)
+
+
+def fit_generalized(
+    call: ModelCall,
+    formula: object,
+    data: Any,
+    variables: Mapping[str, Any] | None,
+    settings: Mapping[str, Any],
+) -> "GeneralizedLinearModel":
+    """The fit that `glm`'s arguments describe."""
+    family, control = as_family(settings.get("family", "gaussian")), control_from(settings)
+    design = design_for(formula, data, variables, settings)
+    observed, start, eta = observe(design.frame, family), None, None
+    if "start" in settings:
+        start = as_floats(settings["start"], "start")
+        if start.shape != (design.shape[1],):
+            names = ", ".join(design.spec.names)
+            raise InputError(f"`start` has {start.size} values, but needs {design.shape[1]}: for {names}.")
+    if "etastart" in settings:
+        eta = _by_row(settings["etastart"], "etastart", design.frame)
+    elif "mustart" in settings and start is None:
+        eta = family.linkfun(_by_row(settings["mustart"], "mustart", design.frame))
+    found = estimate(design, observed, control, start, eta)
+    fit = GeneralizedLinearModel(call, settings, design, found.solution, found)
+    fit.check_rank()
+    warn_of_trouble(design, found)
+    return fit
+
+
+def _by_row(given: Any, name: str, frame: ModelFrame) -> Floats:
+    values = as_floats(given, name)
+    if values.shape == (frame.source.row_count,):
+        return values if frame.positions is None else values[frame.positions]
+    raise InputError(f"`{name}` has {values.size} values, but the data have {frame.source.row_count} rows.")
+
+
+@frozen
+class GeneralizedLinearModel(LinearFit):
+    """A fit by iteratively reweighted least squares, with R's fields."""
+
+    estimate: Estimate
+
+    fitter = staticmethod(fit_generalized)
+    argument_order = (*_POSITIONS, "singular_ok", "contrasts", "epsilon", "maxit", "trace")
+
+    def check_rank(self) -> None:
+        if not self.settings.get("singular_ok", True) and self.rank < self.design.shape[1]:
+            aliased = self.coefficients.index[self.coefficients.isna()]
+            raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
+
+    def refit_on(self, design: Rows | None = None, columns: Sequence[int] | Ints | None = None) -> Estimate:
+        """The same response, weights, offset and family on another design, or on some columns of either."""
+        rows = self.estimate.iterations.last.design if design is None else design
+        if columns is not None:
+            rows = ChosenColumns(rows, np.asarray(columns, dtype=np.intp))
+        found = estimate(rows, self.estimate.observed, control_from(self.settings)._replace(trace=False))
+        if not found.iterations.converged:
+            warn("A model that this one is compared with did not converge. Raise `maxit` in glm().")
+        return found
+
+    @property
+    def family(self) -> Family:
+        return self.estimate.observed.family
+
+    @property
+    def control(self) -> dict[str, Any]:
+        return control_from(self.settings)._asdict()
+
+    @property
+    def deviance(self) -> float:
+        return self.estimate.deviance
+
+    @property
+    def aic(self) -> float:
+        return self.estimate.aic
+
+    @property
+    def iter(self) -> int:
+        return self.estimate.iterations.count if self.design.shape[1] else 0
+
+    @property
+    def converged(self) -> bool:
+        return self.estimate.iterations.converged
+
+    @property
+    def boundary(self) -> bool:
+        return self.estimate.iterations.was_halved
+
+    @functools.cached_property
+    def row_count(self) -> int:
+        return self.estimate.observed.row_count
+
+    @property
+    def df_null(self) -> int:
+        return self.row_count - self.design.has_intercept
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def null_deviance(self) -> float:
+        observed, count = self.estimate.observed, self.design.shape[0]
+        if not self.design.has_intercept:
+            means = self.family.linkinv(np.zeros(count) if observed.offset is None else observed.offset)
+        elif observed.offset is None:
+            means = np.full(count, observed.y.dot(observed.weights) / observed.weights.sum())
+        else:
+            ones, control = DenseRows(np.ones((count, 1)), True), control_from(self.settings)
+            return estimate(ones, observed, control._replace(trace=False), eta=self.link_array).deviance
+        deviance = float(self.family.dev_resids(observed.y, means, observed.weights).sum())
+        return NAN if math.isnan(deviance) else deviance
+
+    @property
+    def has_fixed_dispersion(self) -> bool:
+        return not math.isnan(self.family.dispersion)
+
+    @functools.cached_property
+    def dispersion(self) -> float:
+        if self.has_fixed_dispersion:
+            return self.family.dispersion
+        squares = self.solve_weights.dot(np.square(self.estimate.working_residuals))
+        return float(squares) / self.df_residual if self.df_residual else NAN
+
+    @property
+    def solve_weights(self) -> Floats:
+        return self.estimate.working_weights
+
+    @property
+    def response_values(self) -> Floats:
+        return self.estimate.observed.y
+
+    @property
+    def prior_weight_array(self) -> Floats:
+        """The weights, times the trials of a binomial. Never write to them."""
+        return self.estimate.observed.weights
+
+    @property
+    def link_array(self) -> Floats:
+        """The linear predictor, unlabelled. Never write to it."""
+        return self.estimate.iterations.last.eta
+
+    @property
+    def fitted_array(self) -> Floats:
+        """The fitted means, unlabelled. Never write to them."""
+        return self.estimate.iterations.last.mean
+
+    def residuals_of(self, kind: str) -> Floats:
+        if kind == "working":
+            return self.estimate.working_residuals
+        y, means, weights = self.response_values, self.fitted_array, self.prior_weight_array
+        if kind == "response":
+            return y - means
+        if kind == "pearson":
+            return (y - means) * np.sqrt(weights / self.family.variance(means))
+        if not self.df_residual:
+            return np.zeros(len(y))
+        sizes = np.sqrt(np.maximum(self.family.dev_resids(y, means, weights), 0.0))
+        return np.where(y > means, sizes, -sizes)
+
+    def _labelled(self, values: Floats) -> "pd.Series[float]":
+        return named_vector(values.copy(), self.frame.labels.view())
+
+    @property
+    def y(self) -> "pd.Series[float]":
+        return self._labelled(self.response_values)
+
+    @property
+    def fitted_values(self) -> "pd.Series[float]":
+        return self._labelled(self.fitted_array)
+
+    @property
+    def linear_predictors(self) -> "pd.Series[float]":
+        return self._labelled(self.link_array)
+
+    @property
+    def residuals(self) -> "pd.Series[float]":
+        return self._labelled(self.residuals_of("working"))
+
+    @property
+    def weights(self) -> "pd.Series[float]":
+        return self._labelled(self.solve_weights)
+
+    @property
+    def prior_weights(self) -> "pd.Series[float]":
+        return self._labelled(self.prior_weight_array)
+
+
+@r_function
+def glm(
+    formula: Any,
+    family: Any = None,
+    data: Any = None,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: Any = None,
+    start: Any = None,
+    etastart: Any = None,
+    mustart: Any = None,
+    offset: Any = None,
+    control: Mapping[str, Any] | None = None,
+    *,
+    singular_ok: bool | None = None,
+    contrasts: Mapping[str, Any] | None = None,
+    epsilon: float | None = None,
+    maxit: int | None = None,
+    trace: bool | None = None,
+    env: Mapping[str, Any] | None = None,
+) -> GeneralizedLinearModel:
+    """Fit a generalized linear model. The family is `gaussian` unless one is given.
+
+    R: `stats::glm`. Not supported: `model`, `method`, `x`, `y`. `subset`, `weights` and `offset` take
+    values, or an R expression over the data. `env` replaces the caller's variables.
+
+    >>> r.glm("am ~ wt", family=r.binomial, data=r.data("mtcars")).coefficients.round(3).tolist()
+    [12.04, -4.024]
+    """
+    arguments = given_settings(
+        formula=formula,
+        family=family,
+        data=data,
+        weights=weights,
+        subset=subset,
+        na_action=na_action,
+        start=start,
+        etastart=etastart,
+        mustart=mustart,
+        offset=offset,
+        control=control,
+        singular_ok=singular_ok,
+        contrasts=contrasts,
+        epsilon=epsilon,
+        maxit=maxit,
+        trace=trace,
+    )
+    call = record_call("glm", _POSITIONS, arguments)
+    settings = {name: snapshot(value) for name, value in arguments.items() if name not in ("formula", "data")}
+    return fit_generalized(call, formula, data, env, settings)
+
+
+@generics.fitted.register(GeneralizedLinearModel)
+def _fitted(fit: GeneralizedLinearModel) -> Any:
+    return fit.frame.by_row(fit.fitted_array)
+
+
+@generics.residuals.register(GeneralizedLinearModel)
+def _residuals(fit: GeneralizedLinearModel, type: str = "deviance") -> Any:
+    kind = match_arg(type, ("deviance", "pearson", "working", "response", "partial"), "type")
+    if kind != "partial":
+        return fit.frame.by_row(fit.residuals_of(kind))
+    working = fit.frame.by_row(fit.residuals_of("working")).to_numpy()
+    return generics.predict(fit, type="terms") + working[:, None]
+
+
+@generics.weights.register(GeneralizedLinearModel)
+def _weights(fit: GeneralizedLinearModel, type: str = "prior") -> Any:
+    is_prior = match_arg(type, ("prior", "working"), "type") == "prior"
+    return fit.frame.by_row(fit.prior_weight_array if is_prior else fit.solve_weights)
+
+
+@generics.deviance.register(GeneralizedLinearModel)
+def _deviance(fit: GeneralizedLinearModel) -> float:
+    return fit.deviance

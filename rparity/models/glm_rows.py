@@ -1,0 +1,149 @@
+"""Rows in memory: what they give at some coefficients, and their fit to any design."""
+
+import dataclasses
+import functools
+import math
+
+import numpy as np
+
+from rparity.arrays import Floats, Ints
+from rparity.formula.design import Design
+from rparity.generics import frozen
+from rparity.models.glm_response import Observations
+from rparity.models.irls import Control, Iterations, iterate
+from rparity.numerics.blocks import DenseRows, Rows, map_blocks, read_block
+from rparity.numerics.least_squares import Solution
+from rparity.numerics.triangle import triangle_of
+
+# A design of up to this many numbers is encoded once, not in each iteration.
+_DENSE_CELLS = 2_000_000
+
+
+class ChosenColumns:
+    """Some columns of a matrix."""
+
+    def __init__(self, whole: Rows, columns: Ints) -> None:
+        self.whole, self.columns = whole, columns
+        self.shape = whole.shape[0], len(columns)
+        self.has_intercept = whole.has_intercept and len(columns) > 0 and columns[0] == 0
+
+    def fill(self, out: Floats, rows: slice) -> None:
+        out[:] = read_block(self.whole, rows)[:, self.columns]
+
+
+def prepared(design: Rows) -> Rows:
+    """The design in the form that is quickest to read many times."""
+    if isinstance(design, DenseRows) or math.prod(design.shape) > _DENSE_CELLS:
+        return design
+    return DenseRows(read_block(design, slice(0, design.shape[0])), design.has_intercept)
+
+
+class RowStep:
+    """Rows at one value of the linear predictor: an `irls.Step`. NumPy's warnings must be off."""
+
+    def __init__(self, design: Rows, observed: Observations, eta: Floats) -> None:
+        family = observed.family
+        self.design, self.observed, self.eta = design, observed, eta
+        self.mean, self.slope = family.curve.mean_and_slope(eta)
+        is_valid = (
+            family.spread.low < self.mean.min()
+            and self.mean.max() < family.spread.high
+            and not (family.curve.needs_positive and eta.min() <= 0)
+        )
+        halves = family.spread.half_deviance(observed.y, self.mean)
+        self.deviance = 2 * float(halves.dot(observed.weights)) if is_valid else math.inf
+
+    @classmethod
+    def at(cls, design: Rows, observed: Observations, coefficients: Floats) -> "RowStep":
+        if isinstance(design, DenseRows):
+            eta = design.matrix.dot(coefficients)
+        elif isinstance(design, Design):
+            eta = design.times(coefficients)
+        else:
+            eta = np.concatenate(map_blocks(lambda block, _: block @ coefficients, design))
+        return cls(design, observed, eta if observed.offset is None else eta + observed.offset)
+
+    def working_weights(self) -> Floats:
+        return (
+            self.observed.weights * self.slope * self.slope / self.observed.family.spread.function(self.mean)
+        )
+
+    def working_residuals(self) -> Floats:
+        return (self.observed.y - self.mean) / self.slope
+
+    def triangle(self) -> Floats:
+        offset = self.observed.offset
+        response = self.working_residuals() + (self.eta if offset is None else self.eta - offset)
+        return triangle_of(self.design, response, self.working_weights())
+
+
+@frozen
+class Estimate:
+    """The fit of some observations to a design. Never write to its arrays."""
+
+    observed: Observations
+    iterations: Iterations[RowStep]
+
+    @property
+    def deviance(self) -> float:
+        return self.iterations.last.deviance
+
+    @property
+    def rank(self) -> int:
+        return self.iterations.solution.rank
+
+    @property
+    def df_residual(self) -> int:
+        return self.observed.row_count - self.rank
+
+    @property
+    def solution(self) -> Solution:
+        solution = self.iterations.solution
+        if not self.iterations.was_halved:
+            return solution
+        return dataclasses.replace(solution, estimates=self.iterations.coefficients[solution.kept])
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def aic(self) -> float:
+        """It counts an estimated dispersion as a parameter, and is `nan` for a quasi family."""
+        rows, family = self.observed, self.observed.family
+        if family.likelihood is None:
+            return math.nan
+        twice = family.likelihood(rows.y, self.iterations.last.mean, rows.weights, rows.trials, self.deviance)
+        return 2 * (self.rank + math.isnan(family.dispersion)) - twice
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def working_weights(self) -> Floats:
+        return self.iterations.before.working_weights()
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def working_residuals(self) -> Floats:
+        return self.iterations.last.working_residuals()
+
+    def score_statistic(self, larger: Rows) -> float:
+        """Rao's statistic for a larger design, times the dispersion."""
+        from rparity.numerics.least_squares import solve
+
+        effects = solve(triangle_of(larger, self.working_residuals, self.working_weights)).effects
+        effects = effects[int(larger.has_intercept) :]
+        return float(effects.dot(effects))
+
+
+@np.errstate(all="ignore")
+def estimate(
+    design: Rows,
+    observed: Observations,
+    control: Control,
+    start: Floats | None = None,
+    eta: Floats | None = None,
+) -> Estimate:
+    """Fit from the linear predictor `eta`, or else from the coefficients `start`, or else from the response."""
+    design = prepared(design)
+    step_at = functools.partial(RowStep.at, design, observed)
+    if eta is None and start is None:
+        eta = observed.family.curve.linkfun(observed.start_means())
+    first = step_at(start) if eta is None and start is not None else RowStep(design, observed, eta)  # type: ignore[arg-type]
+    return Estimate(observed, iterate(step_at, first, start, control))

@@ -28,6 +28,7 @@ RSCRIPT = os.environ.get("RSCRIPT", "Rscript")
 ENVIRONMENT = {
     **os.environ,
     "LC_ALL": "C.UTF-8",
+    "PYTHONDONTWRITEBYTECODE": "",  # An installed package starts from compiled files.
     "PYTHONPATH": str(ROOT),
     "R_PROFILE_USER": str(ROOT / "fixtures" / "profile.R"),
 }

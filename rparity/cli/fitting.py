@@ -1,12 +1,14 @@
 """The FORMULA argument, and the fit of a model to DATA."""
 
 import dataclasses
+import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from rparity.cli import reading
 from rparity.cli.console import typed_text
+from rparity.errors import NotFoundError
 
 _EXPRESSIONS = ("subset", "weights")
 
@@ -36,6 +38,18 @@ def fit(
 
     data, expressions = model_data(arguments)
     shown = {name: parse(text) for name, text in {"data": data.name, **(code or {})}.items()}
-    fitted = fitter(arguments.formula, data=data.frame, env={}, **expressions, **settings)
+    try:
+        fitted = fitter(arguments.formula, data=data.frame, env={}, **expressions, **settings)
+    except NotFoundError as error:
+        raise NotFoundError(
+            f"{str(error).replace(', nor among your variables', '')}\n{_columns(data)}"
+        ) from None
     call = dataclasses.replace(fitted.call, arguments={**fitted.call.arguments, **shown})
     return dataclasses.replace(fitted, call=call)
+
+
+def _columns(data: reading.Data) -> str:
+    """What was read, which shows a wrong sheet, separator or header at a glance."""
+    listed = textwrap.shorten(", ".join(map(str, data.frame.columns[:100])), 300, placeholder=" ...")
+    flags = {"text": "`sep`, `skip` or `--no-header`", "excel": "`sheet` or `range`"}.get(data.kind)
+    return f"The columns are {listed}." + (f" If the table was misread, give {flags}." if flags else "")

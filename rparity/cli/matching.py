@@ -6,12 +6,12 @@ import pandas as pd
 
 from rparity.base.names import make_names
 from rparity.cli.reading import Data
-from rparity.errors import InputError
+from rparity.errors import InputError, warn
 from rparity.formula.formula import Formula
 from rparity.formula.parse import parse
 from rparity.formula.syntax import Name, Node, function_name, variable_names
 from rparity.formula.terms import expand
-from rparity.io.columns import is_text
+from rparity.io.columns import ISO_DATE, is_text
 from rparity.io.doubts import doubt_about
 
 _CONSTANTS = {".", "T", "F", "pi"}
@@ -27,13 +27,19 @@ def matched(data: Data, formula: Formula, expressions: Iterable[str]) -> Data:
     # `raw = T` must not claim a column called t.
     terms = {node.text for node in expand(formula, ["_"]).variables if isinstance(node, Name)}
     frame = _renamed(data.frame, wanted - (_CONSTANTS - terms) - {"."})
-    if data.was_text:
+    if data.kind in ("text", "excel"):  # The others store their types.
         used = [*_model_variables(formula, frame), *others]
         for name in dict.fromkeys(name for node in used for name in _names_taken_as_read(node)):
-            is_suspect = name in frame and is_text(frame[name])
-            if is_suspect and (doubt := doubt_about(name, frame[name].array, frame.index)):
-                raise InputError(doubt)
+            if name in frame and is_text(frame[name]):
+                _check_text(name, frame[name])
     return data._replace(frame=frame)
+
+
+def _check_text(name: str, column: "pd.Series[str]") -> None:
+    if doubt := doubt_about(name, column.array, column.index):
+        raise InputError(doubt)
+    if column.iloc[:20].str.fullmatch(ISO_DATE.pattern).any():
+        warn(f"As in R, `{name}` is taken as a factor. To count days, give `date_format` as %Y-%m-%d.")
 
 
 def _renamed(frame: pd.DataFrame, wanted: Collection[str]) -> pd.DataFrame:

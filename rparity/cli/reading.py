@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 
 
 class Data(NamedTuple):
-    """`name` is what the `Call:` line calls the frame. `was_text` says that the column types were guessed."""
+    """`name` is what the `Call:` line calls the frame. `kind` is a choice of `--format`, or empty."""
 
     frame: "pd.DataFrame"
     name: str
-    was_text: bool
+    kind: str
 
 
 def _separator(word: str) -> str:
@@ -119,7 +119,7 @@ def read_data(arguments: Namespace) -> Data:
     is_file = given == "-" or (os.path.exists(given) and not os.path.isdir(given))
     if not is_file and given in NAMES:
         _settings(arguments, "a bundled data set")
-        return Data(r.data(given), given, was_text=False)
+        return Data(r.data(given), given, "")
     if not is_file and re.fullmatch(r"\w*", given):
         raise NotFoundError(
             f"There is no file or bundled data set called `{given}`.{did_you_mean(given, NAMES)}"
@@ -131,7 +131,7 @@ def read_data(arguments: Namespace) -> Data:
     kind = arguments.format or _SUFFIXES.get(path.suffix.lower(), "text")
     frame = READERS[kind](source, **_settings(arguments, kind))
     name = "stdin" if given == "-" else make_names([typed_text(path.name).partition(".")[0]])[0]
-    return Data(frame, name, was_text=kind in ("text", "excel"))
+    return Data(frame, name, kind)
 
 
 def _standard_input() -> bytes:

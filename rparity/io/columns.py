@@ -22,7 +22,7 @@ _TRUE, _FALSE = ["T", "TRUE"], ["F", "FALSE"]
 _HEAD = 8
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
 _NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’·\s]*(?:e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d[\d:.]*)?")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d[\d:.]*)?")
 
 
 class Spelling(NamedTuple):
@@ -57,7 +57,7 @@ def _likely_readers(column: Strings, spelling: Spelling) -> Iterator[Callable[[S
     if not head or (spelling.try_logical and head <= {*_TRUE, *_FALSE}):
         yield _logicals
         return
-    tries_dates = spelling.date_format or (spelling.try_dates and all(map(_ISO_DATE.fullmatch, head)))
+    tries_dates = spelling.date_format or (spelling.try_dates and all(map(ISO_DATE.fullmatch, head)))
     if tries_dates and _dates(pa.array(head, STRING), spelling) is not None:
         yield _dates
     if all(map(_NUMBER.fullmatch, head)):

@@ -39,6 +39,8 @@ def find_dialect(
     for argument, value in {"sep": sep or "", "comment_char": comment}.items():
         if not isinstance(value, str) or len(value) > 1 or (value and value in f"\r\n{quotes}"):
             raise InputError(f"`{argument}` must be one character other than a quote, not {value!r}.")
+    if content[:3] == b"```":  # Copied from a chat or a README, with its fence.
+        content = re.sub(rb"(?m)^```\w*(?=\r?$)", b"", content)
     if declared := _SEP_LINE.match(content):
         content, sep = content[declared.end() :], declared[1].decode() if sep is None else sep
     if comment and content.find(comment.encode()) >= 0:

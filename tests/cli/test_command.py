@@ -116,6 +116,7 @@ def test_labels_cannot_drive_the_terminal(command):
         (["lm", "dist ~ (speed", "cars"], 1, "^"),
         (["lm", "dist ~ sped", "cars"], 1, "`speed`"),
         (["lm", "dist ~ arguments", "cars"], 1, "`arguments`"),
+        (["lm", "y ~ x", "d.csv"], 1, "columns are Rust, weeks.outside, coat. If the table was misread"),
         (["lm", "y ~ x", "carz"], 1, "Did you mean `cars`"),
         (["lm", "y ~ x", "e.csv"], 1, "Did you mean `d.csv`"),
         (["lm", "y ~ x", "d.csv", "--sheet", "2"], 1, "`--sheet` does not apply to text files"),

@@ -65,6 +65,10 @@ def test_a_sep_line():
     pd.testing.assert_frame_equal(r.read_csv(text="sep=:\r\n" + saved(sep=":")), CLEAN)
 
 
+def test_a_code_fence():
+    pd.testing.assert_frame_equal(r.read_csv(text=f"```csv\n{saved()}```\n"), CLEAN)
+
+
 def test_explicit_arguments_win():
     text = saved(sep=";", dec=",")
     assert r.read_csv(text=saved(sep=";"), sep=",").shape == (5, 1)

@@ -12,6 +12,10 @@ import numpy as np
 from rparity.arrays import Floats, Ints
 from rparity.distributions.piecewise import Real, everywhere, subset
 from rparity.distributions.stream import Stream, to_normals
+from rparity.errors import LimitError
+
+# Even the least efficient method is done long before this, unless it is computing with `nan`.
+_MOST_ATTEMPTS = 2000
 
 # The values, and the place after each. Both arrays are the caller's to overwrite.
 Draws: TypeAlias = tuple[Floats, Ints]
@@ -72,10 +76,12 @@ def until_accepted(attempt: Method) -> Method:
     def method(tape: Tape, at: Ints, *parameters: Real) -> Draws:
         values, ends = attempt(tape, at, *parameters)
         (again,) = np.isnan(values).nonzero()
-        while again.size:
+        for _ in range(_MOST_ATTEMPTS):
+            if not again.size:
+                return values, ends
             retried, ends[again] = attempt(tape, ends[again], *subset(parameters, again))
             values[again] = retried
             again = again[np.isnan(retried)]
-        return values, ends
+        raise LimitError("Nothing can be drawn: the parameters are so extreme that the arithmetic overflows.")
 
     return method

@@ -14,6 +14,8 @@ from rparity.layout.missing import NAN
 
 # 16 GB of numbers.
 _MOST_DRAWS = 2**31 - 1
+# No draw overflows when it is stretched or shifted by less than this.
+_MODERATE = 1e300
 
 
 def draw_count(value: Any, argument: str) -> int:
@@ -29,30 +31,34 @@ def draws(family: Family, n: Any, *given: Any) -> Array:
     count = draw_count(n if type(n) is int or np.size(n) == 1 else np.size(n), "n")
     if not count:
         return np.empty(0, dtype=np.int64 if family.is_discrete else np.float64)
-    parameters = given
     for value in given:
-        if type(value) is not float and type(value) is not int:
-            parameters = tuple(map(_parameter, given, family.parameters, [count] * len(given)))
+        if (type(value) is not float and type(value) is not int) or not -_MODERATE < value < _MODERATE:
+            values = _any_parameters(family, count, given)
             break
-    is_regular = family.is_drawable(*parameters)
-    if is_regular is True or everywhere(is_regular):
-        values = family.draw(count, *parameters)
-    else:
-        values = _some_irregular(family, np.broadcast_to(is_regular, count), parameters)
+    else:  # Small calls sit in simulation loops, and plain numbers need none of NumPy's costly care.
+        is_drawable = family.is_drawable(*given)
+        values = family.draw(count, *given) if is_drawable else _any_parameters(family, count, given)
     return values.astype(np.int64) if family.is_discrete and values.max() < 2**53 else values
 
 
 def _parameter(value: Any, name: str, count: int) -> Real:
     vector = as_reals(value, name)
-    return recycled(vector, count) if vector.size else np.nan
+    return recycled(vector, count) if vector.size else np.float64(np.nan)
 
 
-def _some_irregular(family: Family, is_regular: Array, parameters: tuple[Real, ...]) -> Array:
-    """A value that is certain or invalid takes nothing from the stream."""
-    with np.errstate(all="ignore"):
-        values = np.full(len(is_regular), family.certain_draw(*map(np.float64, parameters)), dtype=np.float64)
-    if count := np.count_nonzero(is_regular):
-        values[is_regular] = family.draw(int(count), *subset(parameters, is_regular))
+@np.errstate(all="ignore")
+def _any_parameters(family: Family, count: int, given: tuple[Any, ...]) -> Array:
+    parameters = [
+        _parameter(value, name, count) for value, name in zip(given, family.parameters, strict=True)
+    ]
+    is_regular = family.is_drawable(*parameters)
+    if everywhere(is_regular):
+        return family.draw(count, *parameters)
+    # A value that is certain or invalid takes nothing from the stream.
+    is_regular = np.broadcast_to(is_regular, count)
+    values = np.full(count, family.certain_draw(*parameters), dtype=np.float64)
+    if regular := np.count_nonzero(is_regular):
+        values[is_regular] = family.draw(int(regular), *subset(parameters, is_regular))
     if (is_invalid := np.isnan(values)).any():
         warn(f"NAs produced: {family.requirement}.")
         values[is_invalid] = np.nan if family.is_discrete else NAN

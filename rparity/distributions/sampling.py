@@ -1,5 +1,6 @@
 """R's `sample`."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -76,7 +77,9 @@ def _probabilities(prob: Any, population: int, needed: int) -> Floats:
         raise InputError(
             f"`prob` must be finite and not negative, but value {position + 1} is {weights[position]:g}."
         )
-    if (positive := np.count_nonzero(weights)) < needed:
+    # A power of 2 keeps the sum from overflowing, and a running sum rounds as R's does.
+    weights = np.ldexp(weights, -math.frexp(weights.max(initial=0))[1])
+    probabilities: Floats = weights / (weights.cumsum()[-1] or 1) if population else weights
+    if (positive := np.count_nonzero(probabilities)) < needed:
         raise InputError(f"`prob` has {positive} positive values, but this sample needs at least {needed}.")
-    # A running sum rounds as R's does.
-    return np.asarray(weights / weights.cumsum()[-1])
+    return probabilities

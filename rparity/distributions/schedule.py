@@ -98,7 +98,7 @@ def _with_changing_parameters(
     stream: Stream, method: Method, count: int, parameters: tuple[Real, ...]
 ) -> Floats:
     """Each draw is tried from a band of places around where the pace so far says that it will start."""
-    parameters = tuple(map(np.float64, parameters))
+    parameters = tuple(np.asarray(value, dtype=np.float64)[()] for value in parameters)
     values, done, pace, spread, most = np.empty(count), 0, 1.0, 0.0, 256
     while done < count:
         # The chain strays from its pace as a random walk does.

@@ -50,6 +50,15 @@ def test_huge_binomials_have_the_right_spread():
     assert r.rbinom(50_000, 2e9, 0.5).std() == pytest.approx(np.sqrt(5e8), rel=0.01)
 
 
+def test_extreme_parameters_end_without_numpy_warnings():
+    r.set_seed(1)
+    assert np.isinf(r.rnorm(50, 0, 1.7e308)).any()
+    assert np.isinf(r.rt(500, 0.005, 1)).any()
+    assert sorted(r.sample(3, prob=[1e308] * 3)) == [1, 2, 3]
+    with pytest.raises(r.RparityError, match="so extreme"):
+        r.rbeta(2, 1e300, 1e300)
+
+
 def test_counts_are_integers_unless_one_is_missing():
     assert r.rpois(3, 2).dtype == r.rbinom(0, 2, 0.5).dtype == np.int64
     with pytest.warns(r.RparityWarning, match="`lambda_` must be finite"):
@@ -82,6 +91,7 @@ def test_sample_keeps_the_kind_of_its_population():
         (lambda: r.sample(3, 2, prob=[1, 2]), "has 2 values"),
         (lambda: r.sample(3, 2, prob=[1, np.nan, 2]), "value 2 is nan"),
         (lambda: r.sample(3, 2, prob=[1, 0, 0]), "1 positive"),
+        (lambda: r.sample(3, prob=[1e300, 1e-300, 1]), "2 positive"),
         (lambda: r.rnorm(-1), "`n` must be at least 0"),
         (lambda: r.rnorm(1e12), "at most 2,147,483,647"),
         (lambda: r.rnorm(2, "a"), "`mean` must be numeric"),

@@ -78,6 +78,7 @@ class NoncentralBeta(Noncentral):
     def edge_log_density(self, x: Real, a: Real, b: Real, ncp: Real) -> Real:
         return choose(x == 0, log_power_at_zero(a, b) - ncp / 2, log_power_at_zero(b, a + ncp / 2))
 
+    @np.errstate(all="ignore")
     def draw(self, count: int, a: Real, b: Real, ncp: Real) -> Floats:
         part = NONCENTRAL_CHI_SQUARED.draw(count, 2 * a, ncp)
         return part / (part + CHI_SQUARED.draw(count, 2 * b))

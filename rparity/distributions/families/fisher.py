@@ -129,6 +129,7 @@ class NoncentralFisher(Noncentral):
 
         return select(df2 < math.inf, getattr(scipy_family("ncf"), method), limiting, x, df1, df2, ncp)
 
+    @np.errstate(all="ignore")
     def draw(self, count: int, df1: Real, df2: Real, ncp: Real) -> Floats:
         # With `ncp`, R draws all the numerators first.
         return np.asarray(

@@ -101,6 +101,7 @@ class NoncentralStudent(Noncentral):
         limit = {"pdf": 0.0, "cdf": 1.0 * (x > ncp), "sf": 1.0 * (x < ncp)}.get(method, np.nan)
         return choose(np.isnan(values), limit, values)
 
+    @np.errstate(all="ignore")
     def draw(self, count: int, df: Real, ncp: Real) -> Floats:
         # With `ncp`, R draws all the numerators first.
         return np.asarray(NORMAL.draw(count, ncp, 1) / np.sqrt(draw_by(mean_square, count, df)))

@@ -15,7 +15,8 @@ from rparity.printing.cells import value_cells
 
 
 @render.register(Table)
-def render_table(table: Table, digits: int | None = None) -> str:
+def render_table(table: Table, digits: int | None = None, right: bool = True) -> str:
+    """`right` aligns the labels of the columns."""
     if not table.values.size:
         return f"< table of extent {' x '.join(map(str, table.shape))} >"
     if table.ndim == 1:
@@ -30,7 +31,7 @@ def render_table(table: Table, digits: int | None = None) -> str:
     def lines_of(place: tuple[int, ...]) -> list[str]:
         columns = matrix_at(texts, place).T.tolist()
         names = table.names[0], table.names[1]
-        lines = matrix_lines(table.levels[0][:rows], table.levels[1], columns, dimension_names=names)
+        lines = matrix_lines(table.levels[0][:rows], table.levels[1], columns, right, dimension_names=names)
         return [*lines, omitted_line(row=len(table) - rows)] if len(table) > rows else lines
 
     if table.ndim == 2:

@@ -1,20 +1,28 @@
 """The design matrix, encoded a block of rows at a time so that it never has to exist whole."""
 
+import functools
+import itertools
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.linalg import blas
 
 from rparity.arrays import Floats, Ints
+from rparity.base.cells import cell_codes, used_cells
 from rparity.base.vectors import Factor
-from rparity.formula.coding import DesignSpec, TermCoding, learn_spec
+from rparity.formula.coding import LOGICAL_LEVELS, DesignSpec, TermCoding, learn_spec
 from rparity.formula.frame import ModelFrame
 from rparity.formula.limits import check_matrix_size
 from rparity.formula.replay import replay
 from rparity.formula.values import Value, missing_rows, numbers
-from rparity.numerics.blocks import row_blocks
+from rparity.numerics.blocks import Cells, row_blocks, single_threaded_blas
 
 _ALL = slice(None)
+# The kernel takes about rows × columns² steps. A cell costs it as much as this many, for Python's sake.
+_STEPS_PER_CELL = 300_000
+_FEWEST_STEPS_BY_CELL = 5_000_000
+_MOST_CELL_NUMBERS = 50_000_000
 
 
 class Design:
@@ -30,13 +38,8 @@ class Design:
         return Design(self.spec, replay(self.frame, newdata))
 
     def _cells(self, coding: TermCoding, rows: slice) -> Ints:
-        """Each row's cell among the term's factors. That of a row with `NA` is arbitrary."""
-        cells = None
-        for at in reversed(coding.factors):
-            codes, count = _codes(self.frame.values[at], rows)
-            cells = codes.astype(np.intp) if cells is None else cells * count + codes
-        assert cells is not None
-        return cells
+        """Each row's cell among the term's factors. It is -1 for a row with `NA`."""
+        return cell_codes([_as_factor(self.frame.values[at][rows]) for at in coding.factors])
 
     def _products(self, coding: TermCoding, rows: slice) -> Floats:
         """The products of the term's numeric columns, one in each row of the result."""
@@ -87,22 +90,78 @@ class Design:
         """
         count, codings = self.shape[0], self.spec.codings
         total = np.full(count, coefficients[0] if self.has_intercept and term is None else 0.0)
-        with np.errstate(all="ignore"):
+        with single_threaded_blas(count):
             for coding in codings if term is None else [codings[term]]:
                 own = coefficients[coding.columns]
-                effects = None if coding.table is None else _effects_by_cell(coding, own)
-                for rows in row_blocks(count, 2) if count > 50_000 else (_ALL,):
-                    if effects is None:
-                        products = self._products(coding, rows)
-                        part = own[0] * products[0] if len(own) == 1 else own @ products
-                    else:
-                        part = effects.take(self._cells(coding, rows), axis=1, mode="clip")
-                        part = (
-                            (part * self._products(coding, rows)).sum(axis=0) if coding.numerics else part[0]
-                        )
-                        self._blank_missing(part, coding, rows)
-                    total[rows] += part
+                if coding.table is None and len(coding.numerics) == 1:
+                    _add_product(total, numbers(self.frame.values[coding.numerics[0]]), own)
+                    continue
+                effects = own[:, None] if coding.table is None else _effects_by_cell(coding, own)
+                for rows in row_blocks(count, len(effects)):
+                    with np.errstate(all="ignore"):
+                        total[rows] += self._term_times(coding, effects, rows)
         return total
+
+    def _term_times(self, coding: TermCoding, effects: Floats, rows: slice) -> Floats:
+        if coding.factors:
+            effects = effects.take(self._cells(coding, rows), axis=1, mode="clip")
+        part: Floats = (effects * self._products(coding, rows)).sum(axis=0) if coding.numerics else effects[0]
+        self._blank_missing(part, coding, rows)
+        return part
+
+    @property
+    def cells(self) -> Cells | None:
+        """The design by cell of all its factors, if that saves the kernel at least half its work."""
+        count, width = self.shape
+        return self._by_cell if count * width * width > _FEWEST_STEPS_BY_CELL and self.spec.levels else None
+
+    @functools.cached_property
+    def _by_cell(self) -> Cells | None:
+        (count, width), codings, values = self.shape, self.spec.codings, self.frame.values
+        factors = sorted({at for coding in codings for at in coding.factors})
+        codes, keys = used_cells([_as_factor(values[at]) for at in factors])
+        # Terms with the same numeric variables share their products, and all share the column of ones.
+        shared = {coding.numerics: coding for coding in codings if coding.numerics}
+        sizes = [len(self._products(coding, slice(0, 1))) for coding in shared.values()]
+        distinct, cell_count = 1 + sum(sizes), len(keys[0])
+        steps = count * (distinct + 12) ** 2 + cell_count * (_STEPS_PER_CELL + (distinct + 1) * width**2)
+        if 2 * steps > count * (width + 5) ** 2 or cell_count * (distinct + 1) * width > _MOST_CELL_NUMBERS:
+            return None
+        order = np.argsort(codes.astype(np.min_scalar_type(cell_count)), kind="stable")
+        starts = [0, *np.cumsum(np.bincount(codes)).tolist()]
+        numerics = np.ones((distinct, count))
+        first = {(): 0, **dict(zip(shared, itertools.accumulate(sizes, initial=1), strict=False))}
+        for key, size in zip(shared, sizes, strict=True):
+            self._products(shared[key], _ALL).take(
+                order, axis=1, out=numerics[first[key] : first[key] + size], mode="clip"
+            )
+        sources, multipliers = np.zeros(width, dtype=np.intp), np.ones((cell_count, width))
+        for coding in codings:
+            own = (
+                np.arange(coding.columns.stop - coding.columns.start)
+                if coding.table is None
+                else coding.product_of
+            )
+            sources[coding.columns] = first[coding.numerics] + own
+            if coding.table is not None:
+                cells = cell_codes([keys[factors.index(at)] for at in coding.factors])
+                multipliers[:, coding.columns] = coding.table.T[cells]
+        return Cells(order, starts, numerics.T, sources, multipliers)
+
+
+def _add_product(total: Floats, variable: Floats, coefficients: Floats) -> None:
+    """Add a vector or a matrix times its coefficients, in place."""
+    if len(total):
+        for column, coefficient in zip(
+            variable.reshape(len(total), -1).T, coefficients.tolist(), strict=True
+        ):
+            # BLAS would skip a zero, and so lose a missing value.
+            blas.daxpy(
+                column if coefficient else np.where(np.isnan(column), np.nan, 0.0),
+                total,
+                len(total),
+                coefficient or 1.0,
+            )
 
 
 def encode(frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) -> Design:
@@ -110,10 +169,10 @@ def encode(frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) -> Des
     return Design(learn_spec(frame, contrasts), frame)
 
 
-def _codes(value: Value, rows: slice) -> tuple[Any, int]:
+def _as_factor(value: Value) -> Factor:
     if isinstance(value, Factor):
-        return value.codes[rows], len(value.levels)
-    return np.asarray(value[rows]) == 1, 2
+        return value
+    return Factor(np.where(missing_rows(value), -1, np.asarray(value)), LOGICAL_LEVELS)
 
 
 def _effects_by_cell(coding: TermCoding, coefficients: Floats) -> Floats:

@@ -8,8 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from rparity.base.call_site import CallerVariables
-from rparity.base.frames import as_frame
 from rparity.base.vectors import Text, as_vector
 from rparity.errors import ArgumentError, FormulaError, NotFoundError, RparityError, did_you_mean
 from rparity.formula import syntax
@@ -45,9 +43,7 @@ def evaluate_text(text: str, data: Any = None, variables: Mapping[str, Any] | No
     >>> evaluate_text("x / sum(x)", {"x": [1, 3]})
     array([0.25, 0.75])
     """
-    scope = Scope(
-        None if data is None else as_frame(data), CallerVariables() if variables is None else variables
-    )
+    scope = Scope(data, variables)
     with np.errstate(all="ignore"):
         return Evaluator(scope, text).evaluate(parse(text))[0]
 
@@ -137,24 +133,24 @@ class Evaluator:
         names: tuple[str | None, ...] = (),
     ) -> Evaluated:
         values, recipes = zip(*operands, strict=True) if operands else ((), ())
+        function = entry.function
         try:
-            result = invoke(entry.function, values, names)
+            result = invoke(function, values, names)
         except RparityError as error:
             if isinstance(error, ArgumentError):
                 self.blame_strays(recipes)
             raise type(error)(f"{error}{self.place(node)}") from None
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
             raise FormulaError(f"`{deparse(node)}` cannot be computed: {error}{self.place(node)}") from error
-        if isinstance(result, Learned):
-            recipe_of = dict(zip(map(id, values), recipes, strict=True))
-            return result.value, Apply(result.replay, tuple([recipe_of[id(item)] for item in result.inputs]))
-        if (
-            entry.rows == "summary"
-            or self.is_constant(result)
-            or all(type(item) is Fixed for item in recipes)
-        ):
+        if type(result) is Learned:
+            recipes = tuple([recipes[list(map(id, values)).index(id(item))] for item in result.inputs])
+            result, function, names = result.value, result.replay, ()
+        elif entry.rows == "summary" or self.is_constant(result) or set(map(type, recipes)) <= {Fixed}:
             return _fixed(result)
-        return result, Apply(entry.function, recipes, names, needs_other_rows=entry.rows == "others")
+        is_relative = entry.rows == "others" or any(
+            type(item) is Apply and item.needs_other_rows for item in recipes
+        )
+        return result, Apply(function, recipes, names, is_relative)
 
     def blame_strays(self, recipes: Sequence[Recipe]) -> None:
         for recipe in recipes:

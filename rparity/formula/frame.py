@@ -1,30 +1,40 @@
 """The model frame: a formula's variables, evaluated on the rows that the model uses."""
 
+import dataclasses
 import math
-from collections.abc import Mapping
+import operator
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rparity.arrays import Array, Floats, Ints
-from rparity.base.call_site import CallerVariables
-from rparity.base.frames import as_frame, row_numbers
+from rparity.base.frames import row_numbers
 from rparity.base.labelled import named_matrix, named_vector
 from rparity.base.vectors import Factor, Text, is_missing
-from rparity.errors import ArgumentError, FormulaError, InputError, warn
-from rparity.formula.deparse import quote_name
+from rparity.errors import FormulaError, InputError, warn
 from rparity.formula.evaluate import Evaluator
+from rparity.formula.factor_functions import CodedFactor
 from rparity.formula.formula import as_formula
 from rparity.formula.missing import Omitted, action_name
 from rparity.formula.operators import take
 from rparity.formula.recipes import Read, Recipe, steps
-from rparity.formula.rows import check_finite, check_lengths, complete_rows, row_argument, subset_rows
-from rparity.formula.scope import Scope
+from rparity.formula.rows import (
+    check_finite,
+    check_lengths,
+    check_weights,
+    complete_rows,
+    row_argument,
+    subset_rows,
+)
+from rparity.formula.scope import Scope, snapshot
 from rparity.formula.strays import check_strays
 from rparity.formula.terms import Terms, expand, has_dot
-from rparity.formula.values import VALUE_TYPES, Value, as_variable, numbers
+from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, missing_rows, numbers
 from rparity.generics import frozen
+
+_sum = np.add.reduce
 
 
 @frozen
@@ -69,9 +79,10 @@ class ModelFrame:
         """The response of a model for numbers."""
         response, name = self.response, self.terms.variable_labels[0]
         if isinstance(response, Factor):
+            found = "text" if isinstance(response, Text) else "a factor"
             raise InputError(
-                f"The response `{name}` must be numeric, but it is {'text' if isinstance(response, Text) else 'a factor'}. "
-                f'To model one of its levels, write {name} == "{response.levels[-1]}".'
+                f"The response `{name}` must be numeric, but it is {found}. To model one of its levels, "
+                f'write {name} == "{response.levels[-1]}".'
             )
         return numbers(response)
 
@@ -85,6 +96,47 @@ class ModelFrame:
             and isinstance(step.value, VALUE_TYPES)
             and len(step.value) == self.source.row_count
         }
+
+    def columns(self, keep: Callable[[Value], bool], used_only: bool = False) -> dict[str, Value]:
+        """By name, those of the variables, the weights and the offset that pass a test.
+
+        `used_only` leaves out a variable that the formula names only to remove it.
+        """
+        terms = self.terms
+        named = {
+            name: value for name, value in zip(terms.variable_names, self.values, strict=True) if keep(value)
+        }
+        if used_only:
+            used = {
+                terms.variable_names[at] for at in (*range(terms.response), *terms.predictors, *terms.offsets)
+            }
+            named = {name: value for name, value in named.items() if name in used}
+        if self.weights is not None and keep(self.weights):
+            named["(weights)"] = self.weights
+        if self.offset is not None and keep(self.offset):
+            named["(offset)"] = self.offset
+        return named
+
+    def take(self, rows: Ints) -> "ModelFrame":
+        """These rows, counted from 0, with the bases and levels as they are. -1 gives a missing row."""
+        places = rows if self.positions is None else self.positions[rows]
+        return dataclasses.replace(
+            self,
+            values=tuple(take(value, rows) if len(value) else value for value in self.values),
+            labels=self.labels[rows],
+            positions=places,
+            omitted=None,
+            weights=None if self.weights is None else numbers(take(self.weights, rows)),
+            offset=None if self.offset is None else numbers(take(self.offset, rows)),
+        )
+
+    def complete(self, columns: Mapping[str, Value], action: str) -> "ModelFrame":
+        """The rows that `na_action` keeps, given the columns that may have missing values."""
+        is_complete = complete_rows(columns, self.labels, action)
+        if is_complete.all():
+            return self
+        omitted = Omitted(is_complete, self.labels, is_padded=action == "exclude")
+        return dataclasses.replace(self.take(np.flatnonzero(is_complete)), omitted=omitted)
 
     def by_row(self, values: Array, columns: "pd.Index[Any] | None" = None, fill: float = np.nan) -> Any:
         """A copy of results by row, as a Series or a frame with the rows' labels, padded for `na_exclude`."""
@@ -111,74 +163,77 @@ def build_frame(
 ) -> ModelFrame:
     """Evaluate a formula on all rows, then apply `subset`, then `na_action`, as R does.
 
-    `variables` replaces the caller's. With `finite`, a row that is left with `Inf` or `NA` is an error.
+    `variables` replaces the caller's. `finite` is for a fit: it refuses `Inf`, an `NA` that is left, and
+    numbers that strays have turned into text.
     """
-    if variables is not None and not isinstance(variables, Mapping):
-        raise ArgumentError(f"`env` must be a mapping of names to values, not a {type(variables).__name__}.")
-    table = None if data is None else as_frame(data).copy(deep=False)
-    scope = Scope(table, CallerVariables() if variables is None else variables)
-    terms, action = _terms(formula, table), action_name(na_action)
+    action = action_name(na_action)
     with np.errstate(all="ignore"):
-        evaluator = Evaluator(scope, terms.formula.text)
-        evaluated = [evaluator.evaluate(node) for node in terms.variables]
-        names, recipes = terms.variable_names, tuple([recipe for _, recipe in evaluated])
-        columns = {name: as_variable(value, name) for name, (value, _) in zip(names, evaluated, strict=True)}
-        given, offset_recipe = {}, None
-        if weights is not None:
-            given["weights"], (columns["(weights)"], _) = weights, row_argument(weights, "weights", scope)
-        if offset is not None:
-            given["offset"], (columns["(offset)"], offset_recipe) = (
-                offset,
-                row_argument(offset, "offset", scope),
-            )
-        count = check_lengths(columns, table)
-        labels = scope.row_labels(count, **given)
-        labels = row_numbers(count) if labels is None else labels
-        contrasts = {
-            at: value.contrasts for at, (value, _) in enumerate(evaluated) if hasattr(value, "contrasts")
-        }
-        positions = None if subset is None else subset_rows(subset, scope, labels)
-        if positions is not None:
-            columns = {name: take(value, positions) for name, value in columns.items()}
-            labels = labels[positions]
-        suspects = {name: value for name, value in columns.items() if not _is_clean(value)}
-    omitted = None
-    if suspects:
-        _warn_of_new_gaps(evaluated, terms)
-        is_complete = complete_rows(suspects, labels, action)
-        if not is_complete.all():
-            omitted, kept = Omitted(is_complete, labels, action == "exclude"), np.flatnonzero(is_complete)
-            columns, labels = {name: value[kept] for name, value in columns.items()}, labels[kept]
-            positions = kept if positions is None else positions[kept]
-        unused = set(names) - {names[at] for at in (0, *terms.predictors, *terms.offsets) if names}
-        if finite:
-            check_finite({name: columns[name] for name in suspects if name not in unused}, labels)
-    if not len(labels):
+        scope = Scope(data, variables)
+        frame = _evaluate(_terms(formula, scope.data), scope, weights, offset)
+        everything = frame
+        if subset is not None:
+            frame = frame.take(subset_rows(subset, scope, frame.labels))
+        if suspects := frame.columns(keep=_is_suspect):
+            _warn_of_new_gaps(everything)
+            frame = frame.complete(suspects, action)
+            if finite:
+                check_finite(frame.columns(keep=_is_suspect, used_only=True), frame.labels)
+    if not len(frame.labels):
         raise InputError("The data have no rows." if subset is None else "`subset` leaves no rows.")
-
-    values = [columns[name] for name in names]
-    for at, value in enumerate(values):
+    if frame.weights is not None:
+        check_weights(frame.weights, frame.labels)
+    for value in frame.values:
         if isinstance(value, Factor):
-            if isinstance(value, Text) and (at in terms.predictors or (at == 0 and terms.response)):
-                check_strays(value.without_unused_levels(), quote_name(names[at]), labels)
-            if drop_unused_levels or isinstance(value, Text):
-                values[at] = value.without_unused_levels()
-    offsets = [
-        columns[name] for name in (*(names[at] for at in terms.offsets), "(offset)") if name in columns
-    ]
+            return _with_final_levels(frame, drop_unused_levels, finite)
+    return frame
+
+
+def _evaluate(terms: Terms, scope: Scope, weights: Any, offset: Any) -> ModelFrame:
+    """The frame of all rows."""
+    evaluator, columns, recipes, contrasts = Evaluator(scope, terms.formula.text), {}, list[Recipe](), {}
+    for node, name in zip(terms.variables, terms.variable_names, strict=True):
+        value, recipe = evaluator.evaluate(node)
+        if type(value) is CodedFactor and value.contrasts is not None:
+            contrasts[len(recipes)] = value.contrasts
+        columns[name] = as_variable(value, name)
+        recipes.append(recipe)
+    values, given, offset_recipe = tuple(columns.values()), {}, None
+    offsets = [values[at] for at in terms.offsets]
+    if weights is not None:
+        given["weights"] = weights
+        columns["(weights)"] = weights = numbers(row_argument(weights, "weights", scope)[0])
+    if offset is not None:
+        given["offset"] = offset
+        columns["(offset)"], offset_recipe = row_argument(offset, "offset", scope)
+        offsets.append(columns["(offset)"])
+    count = check_lengths(columns, scope.data)
+    labels = scope.row_labels(count, **given)
     return ModelFrame(
         terms,
-        tuple(values),
-        recipes,
-        labels,
-        Source(table, scope.used, count),
-        positions,
-        omitted,
-        None if weights is None else _checked_weights(numbers(columns["(weights)"]), labels),
-        total_offset(offsets),
-        offset_recipe,
-        contrasts,
+        values,
+        tuple(recipes),
+        row_numbers(count) if labels is None else labels,
+        Source(snapshot(scope.data), scope.used, count),
+        weights=weights,
+        offset=total_offset(offsets) if offsets else None,
+        offset_recipe=offset_recipe,
+        contrasts=contrasts,
     )
+
+
+def _with_final_levels(frame: ModelFrame, drop_unused: bool, refuse_strays: bool) -> ModelFrame:
+    terms, values = frame.terms, list(frame.values)
+    for at, value in enumerate(values):
+        if isinstance(value, Text) or (drop_unused and isinstance(value, Factor)):
+            values[at] = value = value.without_unused_levels()
+        if (
+            refuse_strays
+            and isinstance(value, Text)
+            and (at in terms.predictors or (at == 0 and terms.response))
+        ):
+            check_strays(value, terms.variable_labels[at], frame.labels)
+    is_same = all(map(operator.is_, values, frame.values))
+    return frame if is_same else dataclasses.replace(frame, values=tuple(values))
 
 
 def total_offset(offsets: list[Value]) -> Floats | None:
@@ -197,30 +252,24 @@ def _terms(formula: object, table: pd.DataFrame | None) -> Terms:
     return terms
 
 
-def _is_clean(value: Value) -> bool:
-    """Whether one quick pass shows that there is no `NA` and no `Inf`."""
-    if isinstance(value, Factor) or (isinstance(value, np.ndarray) and value.dtype.kind != "f"):
-        return not is_missing(value).any()
-    flat = numbers(value).ravel(order="K")
-    return math.isfinite(flat.dot(flat))
+def _is_suspect(value: Value) -> bool:
+    """Whether one quick pass finds a sign of `NA` or `Inf`."""
+    array = value.values if isinstance(value, Columns) else value
+    if isinstance(array, Factor) or array.dtype.kind != "f":
+        return bool(is_missing(array).any())
+    # A dot product is the quickest, until it is long enough to wake BLAS's threads.
+    return not math.isfinite(
+        array.dot(array) if array.ndim == 1 and len(array) < 10_000 else _sum(array, None)
+    )
 
 
-def _warn_of_new_gaps(evaluated: list[tuple[Any, Recipe]], terms: Terms) -> None:
+def _warn_of_new_gaps(frame: ModelFrame) -> None:
     """Warn where a function has made `NaN` of good values, as the log of a negative number does."""
-    for (value, recipe), label in zip(evaluated, terms.variable_labels, strict=True):
+    for value, recipe, label in zip(frame.values, frame.recipes, frame.terms.variable_labels, strict=True):
         if isinstance(value, np.ndarray) and not isinstance(recipe, Read) and "NA" not in label:
             made = is_missing(value).copy()
             for step in steps(recipe):
                 if isinstance(step, Read) and len(step.value) == len(made):
-                    made &= ~is_missing(step.value) if isinstance(step.value, np.ndarray | Factor) else False
+                    made &= ~missing_rows(step.value) if isinstance(step.value, VALUE_TYPES) else False
             if made.any():
                 warn(f"NaNs produced: `{label}` has no value in {made.sum()} rows, so they count as missing.")
-
-
-def _checked_weights(weights: Floats, labels: "pd.Index[Any]") -> Floats:
-    if weights.min() < 0:
-        first = int(np.argmax(weights < 0))
-        raise InputError(f"`weights` must not be negative, but row {labels[first]} has {weights[first]:g}.")
-    if not weights.any():
-        raise InputError("All `weights` are zero, so no row is left to fit. Give some a positive weight.")
-    return weights

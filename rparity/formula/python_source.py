@@ -2,6 +2,7 @@
 
 import ast
 import functools
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -46,10 +47,16 @@ def literal(value: Any) -> Node | None:
         return infix(Number(value.start), ":", Number(value.stop - 1))
     if isinstance(value, list | tuple | dict) and len(value) <= _MOST_LISTED:
         names = list(map(str, value)) if isinstance(value, dict) else [None] * len(value)
-        items = [literal(item) for item in (value.values() if isinstance(value, dict) else value)]
+        items = (
+            list(map(literal, value.values())) if isinstance(value, dict) else _elements(map(literal, value))
+        )
         arguments = tuple(map(Argument, items, names))
         return Call(Name("list" if isinstance(value, dict) else "c"), arguments) if all(items) else None
     return Name(r_name(value.__name__)) if callable(value) and hasattr(value, "__name__") else None
+
+
+def _elements(nodes: Iterable[Any]) -> list[Any]:
+    return [Keyword("NA") if node == Keyword("NULL") else node for node in nodes]
 
 
 @functools.lru_cache(maxsize=1024)
@@ -76,7 +83,7 @@ def translate(source: ast.expr) -> Node:
         case ast.UnaryOp(unary, operand):
             return syntax.prefix(_OPERATORS[type(unary)], translate(operand))
         case ast.List(items) | ast.Tuple(items):
-            return call("c", *map(translate, items))
+            return call("c", *_elements(map(translate, items)))
         case ast.Dict(keys, values) if all(isinstance(key, ast.Constant) for key in keys):
             names = [str(getattr(key, "value", "")) for key in keys]
             return Call(Name("list"), tuple(map(Argument, map(translate, values), names)))

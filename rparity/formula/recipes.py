@@ -21,7 +21,7 @@ class Read(NamedTuple):
 
 
 class Apply(NamedTuple):
-    """A function of other recipes. One that `needs_other_rows` has no value for a row by itself."""
+    """A function of other recipes. If it or any of them `needs_other_rows`, a new row has no value."""
 
     function: Callable[..., Any]
     operands: "tuple[Recipe, ...]"

@@ -10,8 +10,8 @@ from rparity.base.vectors import Factor, Text, is_missing, to_factor
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 from rparity.formula.factor_functions import on_levels
 from rparity.formula.frame import ModelFrame, total_offset
-from rparity.formula.recipes import Apply, Read, Recipe, follow, steps
-from rparity.formula.scope import read_column
+from rparity.formula.recipes import Apply, Read, Recipe, follow
+from rparity.formula.scope import read_column, whole_matrices
 from rparity.formula.values import VALUE_TYPES, Columns, Value, as_value, as_variable, kind, numbers
 
 _NO_VALUE = np.empty(0)
@@ -39,11 +39,9 @@ def replay(fitted: ModelFrame, newdata: Any, with_response: bool = False) -> Mod
 
 class _NewRows:
     def __init__(self, fitted: ModelFrame, newdata: Any) -> None:
-        self.source, self.matrices = fitted.source, {}
-        if isinstance(newdata, dict):  # As in R's list, an entry may be a whole matrix.
-            self.matrices = {name: value for name, value in newdata.items() if np.ndim(value) == 2}
+        self.source, self.matrices = fitted.source, whole_matrices(newdata)
         self.table = as_frame(newdata, "newdata")
-        self.has_read = False
+        self.count, self.has_read = len(self.table.index), False
 
     def is_the_fitted_frame(self) -> bool:
         """Whether the new rows are the fitted ones, perhaps with columns added."""
@@ -55,16 +53,12 @@ class _NewRows:
     def compute(self, recipe: Recipe, label: str) -> Value:
         self.has_read = False
         value = as_variable(follow(recipe, self.read), label)
-        is_relative = type(recipe) is Apply and any(
-            type(step) is Apply and step.needs_other_rows for step in steps(recipe)
-        )
-        if (is_relative or not self.has_read or len(value) != len(self.table.index)) and not (
-            len(value) == len(self.table.index) and self.is_the_fitted_frame()
-        ):
+        is_own = self.has_read and not (type(recipe) is Apply and recipe.needs_other_rows)
+        if len(value) != self.count or not (is_own or self.is_the_fitted_frame()):
             remedy = 'Fit with offset="expression"' if label == "offset" else "Make it a column of the data"
             raise InputError(
-                f"`{label}` cannot be computed from a row of `newdata`: it depends on the fitted rows. "
-                f"{remedy}, and fit again."
+                f"`{label}` cannot be computed from a row of `newdata`: it depends on the fitted "
+                f"rows. {remedy}, and fit again."
             )
         return value
 
@@ -109,6 +103,8 @@ class _NewRows:
 def _as_fitted(value: Value, read: Read) -> Value:
     """A new column as the kind that it was in the fit."""
     fitted = read.value
+    if type(value) is type(fitted) is np.ndarray and value.dtype is fitted.dtype:
+        return value
     was, now = kind(fitted), kind(value)
     if was == now == "numeric":
         return value

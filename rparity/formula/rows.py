@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.arrays import Bools, Ints
+from rparity.arrays import Bools, Floats, Ints
 from rparity.base.vectors import Factor, Text, check_same_order
 from rparity.errors import ArgumentError, InputError, NotFoundError
 from rparity.formula.evaluate import Evaluator
@@ -102,3 +102,12 @@ def check_finite(columns: Mapping[str, Value], labels: "pd.Index[Any]") -> None:
                 f"`{name}` is {problem} in row {labels[row]}. Correct the value, or leave the row out with "
                 "`subset`."
             )
+
+
+def check_weights(weights: Floats, labels: "pd.Index[Any]") -> None:
+    """Refuse negative weights, and weights that are all zero."""
+    if weights.min() < 0:
+        first = int(np.argmax(weights < 0))
+        raise InputError(f"`weights` must not be negative, but row {labels[first]} has {weights[first]:g}.")
+    if not weights.any():
+        raise InputError("All `weights` are zero, so no row is left to fit. Give some a positive weight.")

@@ -8,16 +8,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rparity.base.call_site import CallerVariables
 from rparity.base.frames import as_frame, is_table
 from rparity.base.vectors import Vector, as_vector, check_same_order
-from rparity.errors import InputError
+from rparity.errors import ArgumentError, InputError
+from rparity.formula.values import as_value
 
 ABSENT = object()
+_PANDAS = (pd.DataFrame, pd.Series)
 
 
 def snapshot(value: Any) -> Any:
     """A value that the caller's later edits cannot reach. pandas copies its data only when they do edit."""
-    if isinstance(value, pd.DataFrame | pd.Series):
+    if isinstance(value, _PANDAS):
         return value.copy(deep=False)
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
@@ -44,14 +47,32 @@ def read_column(data: pd.DataFrame, name: str) -> Vector | None:
     return as_vector(data._get_column_array(place), name)  # type: ignore[operator]
 
 
+def whole_matrices(data: Any) -> dict[str, Any]:
+    """The matrices in a dict. As in R's list, each is one variable, though a frame splits it into columns."""
+    return (
+        {name: value for name, value in data.items() if getattr(value, "ndim", 1) == 2}
+        if type(data) is dict
+        else {}
+    )
+
+
 class Scope:
     """The data, and the caller's variables. `used` collects a snapshot of each variable that is read."""
 
-    def __init__(self, data: pd.DataFrame | None, variables: Mapping[str, Any]) -> None:
-        self.data, self.variables = data, variables
+    def __init__(self, data: Any, variables: Mapping[str, Any] | None) -> None:
+        if variables is not None and not isinstance(variables, Mapping):
+            raise ArgumentError(
+                f"`env` must be a mapping of names to values, not a {type(variables).__name__}."
+            )
+        self.data = None if data is None else as_frame(data)
+        self.variables = CallerVariables() if variables is None else variables
+        self.matrices = whole_matrices(data)
         self.used: dict[str, Any] = {}
 
-    def column(self, name: str) -> Vector | None:
+    def column(self, name: str) -> Any:
+        """The data's variable of this name, or `None`."""
+        if name in self.matrices:
+            return as_value(self.used.setdefault(name, snapshot(self.matrices[name])), name)
         return None if self.data is None else read_column(self.data, name)
 
     def variable(self, name: str) -> Any:

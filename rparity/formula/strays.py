@@ -30,11 +30,21 @@ def check_strays(text: Text, name: str, labels: "pd.Index[Any] | None") -> None:
     words = len(strays) - dressed - placeholders
     if numbers + dressed <= (max(_FEW, words) if words else 1):
         return
-    rows = np.flatnonzero(~np.append(is_number, True)[text.codes])
+    # Point at the plainest cause: one `n/a` is enough to keep a column with decimal commas as text.
+    is_fine = (
+        is_number
+        if dressed == len(strays)
+        else [
+            bool(_DRESSED.fullmatch(level)) or fits
+            for level, fits in zip(text.levels, is_number, strict=True)
+        ]
+    )
+    rows = np.flatnonzero(~np.append(is_fine, True)[text.codes])
     if len(rows):
         row = rows[0] + 1 if labels is None or len(labels) != len(text) else labels[rows[0]]
         raise InputError(
-            f"`{name}` looks like numbers, but it is text: row {row} holds {text.levels[text.codes[rows[0]]]!r}. "
+            f"`{name.strip('`')}` looks like numbers, but it is text: row {row} holds "
+            f"{text.levels[text.codes[rows[0]]]!r}. "
             "Correct such values, or read the file with `na_strings=`, `thousands=` or `dec=`. "
             f"If they are categories, write factor({name})."
         )

@@ -1,6 +1,5 @@
 """Predictions of a linear fit, with their standard errors and intervals."""
 
-import dataclasses
 import math
 from typing import Any
 
@@ -16,9 +15,8 @@ from rparity.distributions.tails import t_quantile
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean, warn
 from rparity.formula.design import Design
 from rparity.formula.evaluate import evaluate_text
-from rparity.formula.missing import Omitted, action_name
+from rparity.formula.missing import action_name
 from rparity.formula.operators import positions
-from rparity.formula.rows import complete_rows
 from rparity.generics import Result, frozen
 from rparity.models.fit import FormulaFit, LinearFit
 from rparity.models.lm import LinearModel, MultipleLinearModel
@@ -53,19 +51,10 @@ def design_to_predict(fit: FormulaFit, newdata: Any, na_action: Any = None) -> D
     if action == "pass":
         return design
     frame = design.frame
-    used = {
-        frame.terms.variable_names[at]: frame.values[at]
-        for at in (*frame.terms.predictors, *frame.terms.offsets)
-    }
-    is_complete = complete_rows(used, frame.labels, action)
-    kept = dataclasses.replace(
-        frame,
-        values=tuple(value[is_complete] if len(value) else value for value in frame.values),
-        labels=frame.labels[is_complete],
-        offset=None if frame.offset is None else frame.offset[is_complete],
-        omitted=Omitted(is_complete, frame.labels, is_padded=False),
+    return Design(
+        design.spec,
+        frame.complete(frame.columns(keep=lambda value: len(value) > 0), action.replace("exclude", "omit")),
     )
-    return Design(design.spec, kept)
 
 
 def linear_prediction(fit: LinearFit, design: Design) -> Floats:
@@ -84,14 +73,8 @@ def linear_prediction(fit: LinearFit, design: Design) -> Floats:
             return int((gaps > 1e-6 * sizes + 1e-10).any(axis=1).sum())
 
         doubtful = sum(map_blocks(count_open, design))
-        warn(
-            "Prediction from a rank-deficient fit: the aliased coefficients are taken as 0, "
-            + (
-                f"and the data do not determine {doubtful} of these predictions."
-                if doubtful
-                else "which is harmless here."
-            )
-        )
+        verdict = f"the data do not determine {doubtful} of the rows" if doubtful else "these rows are sound"
+        warn(f"Prediction from a rank-deficient fit: aliased coefficients count as 0, and {verdict}.")
     return fit.predictor(design)
 
 

@@ -1,12 +1,13 @@
 """Tall matrices that are read a block of rows at a time, on all cores."""
 
 import functools
+import math
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from typing import Any, Protocol, TypeVar
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -18,16 +19,35 @@ Item = TypeVar("Item")
 # A block of this many numbers stays in a core's own cache.
 _BLOCK_CELLS = 96_000
 _MOST_THREADS = 8
+_FEWEST_THREADED_ROWS = 10_000
+_NO_LIMIT = nullcontext()
 _blas_limit_lock = threading.RLock()
 
 
 class Rows(Protocol):
-    """A matrix that can write any run of its rows. With an intercept, its first column is all ones."""
+    """A matrix that can write any run of its rows. With an intercept, its first column is all ones.
+
+    It may also have `cells`, where they make it quicker to reduce.
+    """
 
     shape: tuple[int, int]
     has_intercept: bool
 
     def fill(self, out: Floats, rows: slice) -> None: ...
+
+
+class Cells(NamedTuple):
+    """A design whose factors sort its rows into cells, within which it has only a few distinct columns.
+
+    Rows `order[starts[c] : starts[c + 1]]` form cell c. There, column j of the design is column `sources[j]`
+    of `numerics` times `multipliers[c, j]`. `numerics` is in cell order, and starts with a column of ones.
+    """
+
+    order: Ints
+    starts: list[int]
+    numerics: Floats
+    sources: Ints
+    multipliers: Floats
 
 
 class DenseRows:
@@ -75,9 +95,16 @@ def in_parallel(function: Callable[[Item], T], items: Sequence[Item], least: int
         return list(pool.map(function, items))
 
 
+def single_threaded_blas(rows: float = math.inf) -> AbstractContextManager[None]:
+    """On narrow blocks, BLAS's own threads cost more than they gain, and compete with ours.
+
+    Work on few `rows` never wakes them, and is spared the cost of the limit.
+    """
+    return _limit_blas() if rows >= _FEWEST_THREADED_ROWS else _NO_LIMIT
+
+
 @contextmanager
-def single_threaded_blas() -> Iterator[None]:
-    """On narrow blocks, BLAS's own threads cost more than they gain, and compete with ours."""
+def _limit_blas() -> Iterator[None]:
     # The limit is global: whoever holds the lock has set it, and will lift it.
     if not _blas_limit_lock.acquire(blocking=False):
         yield

@@ -8,10 +8,12 @@ from scipy.linalg import blas
 from rparity.arrays import Bools, Floats
 from rparity.errors import InputError
 from rparity.generics import frozen
+from rparity.numerics.blocks import single_threaded_blas
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _ORTHOGONAL = 1e-12
 _REPLAYED = 1e-8
+_CACHED = 16_384
 
 
 @frozen
@@ -29,14 +31,19 @@ class OrthogonalBasis:
 
     def evaluate(self, x: Floats) -> Floats:
         """The polynomials of degree 1 and up, as columns."""
-        centred, basis = x - self.centre, np.empty((len(self.norms), len(x)))
-        basis[0] = 1 / self.norms[0]
-        for k, shift in enumerate(self.shifts):
-            following = np.multiply(centred - shift, basis[k], out=basis[k + 1])
-            if k:
-                following -= self.norms[k] * basis[k - 1]
-            following /= self.norms[k + 1]
-        return basis[1:].T
+        values = np.empty((len(self.norms), len(x)))
+        values[0] = 1 / self.norms[0]
+        with single_threaded_blas(len(x)):
+            for start in range(0, len(x), _CACHED):
+                centred, rows = (
+                    x[start : start + _CACHED] - self.centre,
+                    list(values[:, start : start + _CACHED]),
+                )
+                for k, shift in enumerate(self.shifts):
+                    _multiply(centred, rows, k, self.norms[k])
+                    blas.daxpy(rows[k], rows[k + 1], len(centred), -shift)
+                    blas.dscal(1 / self.norms[k + 1], rows[k + 1])
+        return values[1:].T
 
     def unreliable(self, x: Floats) -> Bools:
         """The points where a change in the last bit shows in the basis, so rounding does too."""
@@ -49,9 +56,10 @@ class OrthogonalBasis:
 def learn_orthogonal(x: Floats, degree: int) -> tuple[OrthogonalBasis, Floats]:
     """The basis for these points, and its values on them."""
     if degree < len(x):
-        basis, values = _arnoldi(x, degree, thorough=False)
-        # Orthogonality, once lost, stays lost: the last column tells for all.
-        overlaps = values[:-1] @ values[-1]
+        with single_threaded_blas(len(x)):
+            basis, values = _arnoldi(x, degree, thorough=False)
+            # Orthogonality, once lost, stays lost: the last column tells for all.
+            overlaps = values[:-1].dot(values[-1])
         if overlaps.dot(overlaps) < _ORTHOGONAL**2:
             return basis, values[1:].T
     if degree >= (distinct := len(np.unique(x))):
@@ -69,18 +77,24 @@ def _arnoldi(x: Floats, degree: int, thorough: bool) -> tuple[OrthogonalBasis, F
     centre = float(np.add.reduce(x)) / count
     centred, values = x - centre, np.empty((degree + 1, count))
     shifts, norms = list[float](), [math.sqrt(count)]
-    previous = latest = values[0]
-    latest.fill(1 / norms[0])
+    rows = list(values)
+    rows[0].fill(1 / norms[0])
     for k in range(degree):
-        following = np.multiply(centred, latest, values[k + 1])
-        if k:
-            blas.daxpy(previous, following, count, -norms[k])
-        shifts.append(blas.ddot(following, latest))
-        blas.daxpy(latest, following, count, -shifts[k])
-        for _ in range(2 * thorough):
-            following -= (values[: k + 1] @ following) @ values[: k + 1]
+        following = _multiply(centred, rows, k, norms[k])
+        shifts.append(blas.ddot(following, rows[k]))
+        blas.daxpy(rows[k], following, count, -shifts[k])
+        if thorough:
+            for _ in range(2):
+                following -= (values[: k + 1] @ following) @ values[: k + 1]
         norm = math.sqrt(blas.ddot(following, following))
         norms.append(norm if 0 < norm < math.inf else math.nan)
         blas.dscal(1 / norms[-1], following)
-        previous, latest = latest, following
     return OrthogonalBasis(centre, tuple(shifts), tuple(norms)), values
+
+
+def _multiply(centred: Floats, rows: list[Floats], k: int, norm: float) -> Floats:
+    """Start polynomial k + 1, in place: x times polynomial k, less its known part along polynomial k - 1."""
+    following = np.multiply(centred, rows[k], rows[k + 1])
+    if k:
+        blas.daxpy(rows[k - 1], following, len(centred), -norm)
+    return following

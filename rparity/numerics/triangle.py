@@ -5,17 +5,20 @@ every least-squares result follows from it, and triangles of different rows merg
 """
 
 import functools
+import itertools
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.linalg import lapack
 
 from rparity.arrays import Bools, Floats
-from rparity.numerics.blocks import Rows, in_parallel, row_blocks
+from rparity.numerics.blocks import Cells, DenseRows, Rows, in_parallel, row_blocks, single_threaded_blas
 
 # The shares do not depend on the number of cores, so neither does the rounding.
 _MOST_SHARES = 8
 _LEAST_BLOCKS_PER_SHARE = 3
+# From here on LAPACK works in matrix products, which BLAS's threads do speed up.
+_WIDE = 256
 
 
 def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -> Floats:
@@ -26,6 +29,8 @@ def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -
     count, columns = design.shape
     responses = response[:, None] if response.ndim == 1 else response
     width = columns + responses.shape[1]
+    if (cells := getattr(design, "cells", None)) is not None:
+        return _triangle_by_cell(cells, responses, weights)
     centres = None
 
     def prepare(block: Floats, rows: slice) -> None:
@@ -33,7 +38,7 @@ def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -
         design.fill(block[:, :columns], rows)
         block[:, columns:] = responses[rows]
         if design.has_intercept:
-            # Any centre near the mean saves the digits that a large mean would cost. The first block's will do.
+            # A large mean costs digits. Any centre near it saves them, so the first block's will do.
             if centres is None:
                 centres = _centres(block, None if weights is None else weights[rows])
             block -= centres
@@ -52,14 +57,30 @@ def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -
         return triangle
 
     first, *rest = row_blocks(count, width)
-    triangle = fold([first])
-    if rest:
-        shares = max(min(len(rest) // _LEAST_BLOCKS_PER_SHARE, _MOST_SHARES) // 2 * 2, 1)
-        triangle = merge([triangle, *in_parallel(fold, [rest[start::shares] for start in range(shares)])])
+    with single_threaded_blas(count * width / 4 if width < _WIDE else 0):
+        triangle = fold([first])
+        if rest:
+            shares = max(min(len(rest) // _LEAST_BLOCKS_PER_SHARE, _MOST_SHARES) // 2 * 2, 1)
+            triangle = merge([triangle, *in_parallel(fold, [rest[start::shares] for start in range(shares)])])
     if centres is not None:
         # Centring subtracted multiples of the first column, which only the first row records.
         triangle[0] += triangle[0, 0] * centres
     return triangle
+
+
+def _triangle_by_cell(cells: Cells, responses: Floats, weights: Floats | None) -> Floats:
+    """Reduce each cell's few distinct columns first, and spread only those triangles over the design."""
+    responses, distinct = responses.take(cells.order, axis=0), cells.numerics.shape[1]
+    weights = None if weights is None else weights.take(cells.order)
+    stack = []
+    with single_threaded_blas():
+        for multipliers, bounds in zip(cells.multipliers, itertools.pairwise(cells.starts), strict=True):
+            rows = slice(*bounds)
+            numerics = DenseRows(cells.numerics[rows], has_intercept=True)
+            own = triangle_of(numerics, responses[rows], None if weights is None else weights[rows])
+            stack.append(np.hstack([own[:, cells.sources] * multipliers, own[:, distinct:]]))
+    joined = np.vstack(stack)
+    return triangle_of(DenseRows(joined[:, : len(cells.sources)]), joined[:, len(cells.sources) :])
 
 
 def _centres(block: Floats, weights: Floats | None) -> Floats:

@@ -83,7 +83,7 @@ class GeneralizedLinearModel(LinearFit):
 
     def refit_on(self, design: Rows | None = None, columns: Sequence[int] | Ints | None = None) -> Estimate:
         """The same response, weights, offset and family on another design, or on some columns of either."""
-        rows = self.estimate.iterations.last.design if design is None else design
+        rows = self.estimate.design if design is None else design
         if columns is not None:
             rows = ChosenColumns(rows, np.asarray(columns, dtype=np.intp))
         found = estimate(rows, self.estimate.observed, control_from(self.settings)._replace(trace=False))

@@ -12,7 +12,7 @@ from rparity.generics import frozen
 from rparity.models.glm_response import Observations
 from rparity.models.irls import Control, Iterations, iterate
 from rparity.numerics.blocks import DenseRows, Rows, map_blocks, read_block
-from rparity.numerics.least_squares import Solution
+from rparity.numerics.least_squares import Solution, solve
 from rparity.numerics.triangle import triangle_of
 
 # A design of up to this many numbers is encoded once, not in each iteration.
@@ -85,6 +85,10 @@ class Estimate:
     iterations: Iterations[RowStep]
 
     @property
+    def design(self) -> Rows:
+        return self.iterations.last.design
+
+    @property
     def deviance(self) -> float:
         return self.iterations.last.deviance
 
@@ -125,8 +129,6 @@ class Estimate:
 
     def score_statistic(self, larger: Rows) -> float:
         """Rao's statistic for a larger design, times the dispersion."""
-        from rparity.numerics.least_squares import solve
-
         effects = solve(triangle_of(larger, self.working_residuals, self.working_weights)).effects
         effects = effects[int(larger.has_intercept) :]
         return float(effects.dot(effects))

@@ -1,0 +1,104 @@
+"""Confidence intervals from the profile likelihood (Venables and Ripley, 2002, section 8.4).
+
+R does not solve for the limits. It interpolates a coarse profile, and so do we, on the same grid.
+"""
+
+import dataclasses
+import math
+from typing import Any
+
+import numpy as np
+
+from rparity import generics
+from rparity.arguments import one_number
+from rparity.arrays import Floats
+from rparity.base.labelled import name_index, named_matrix, named_vector
+from rparity.distributions.tails import t_quantile
+from rparity.errors import InputError, warn
+from rparity.inference.coefficients import limit_labels
+from rparity.inference.glm_summary import dispersion_and_df
+from rparity.models.glm import GeneralizedLinearModel
+from rparity.models.glm_rows import ChosenColumns, estimate, prepared
+from rparity.models.irls import control_from
+from rparity.models.predictions import pick_names
+
+_STEPS_TO_REACH, _MOST_STEPS = 5, 9
+
+
+@generics.confint.register(GeneralizedLinearModel)
+def _confint(fit: GeneralizedLinearModel, parm: Any = None, level: float = 0.95) -> Any:
+    level, names = one_number(level, "level", 0, 1), list(fit.design.spec.names)
+    if not 0 < level < 1:
+        raise InputError("`level` must be above 0 and below 1.")
+    if not fit.dispersion > 0:
+        raise InputError(
+            "The fit leaves no residuals to estimate its dispersion from, so it has no intervals."
+        )
+    chosen = list(range(len(names))) if parm is None else pick_names(parm, names, "parm")
+    reach = -t_quantile((1 - level) / 8, dispersion_and_df(fit, None)[1])
+    cutoffs = t_quantile((1 - level) / 2, math.inf) * np.array([1, -1])
+    limits, kept = np.full((len(chosen), 2), np.nan), fit.solution.kept.tolist()
+    for row, column in enumerate(chosen):
+        if column in kept:
+            limits[row] = _crossings(*_profile(fit, kept.index(column), reach), cutoffs)
+            if np.isnan(limits[row]).any():
+                warn(f"The profile of `{names[column]}` is too flat to reach a limit, which is therefore NA.")
+    if len(chosen) == 1:
+        return named_vector(limits[0], limit_labels(level))
+    return named_matrix(limits, name_index([names[column] for column in chosen]), limit_labels(level))
+
+
+def _profile(fit: GeneralizedLinearModel, place: int, reach: float) -> tuple[Floats, Floats]:
+    """Values of one kept coefficient, and the signed root of the deviance that holding it there costs."""
+    solution, observed, design = fit.solution, fit.estimate.observed, fit.estimate.design
+    control, name = control_from(fit.settings)._replace(trace=False), fit.kept_names[place]
+    others = prepared(ChosenColumns(design, np.delete(solution.kept, place)))
+    own = fit.design.times(solution.spread(np.eye(1, fit.rank, place)[0], 0.0))
+    stride = reach / _STEPS_TO_REACH * math.sqrt(fit.dispersion) * solution.unscaled_errors[place]
+    points = [(solution.estimates[place], 0.0)]
+    for sign in (-1, 1):
+        eta = fit.link_array
+        for step in range(1, _MOST_STEPS + 1):
+            value = solution.estimates[place] + sign * step * stride
+            offset = value * own if observed.offset is None else observed.offset + value * own
+            try:
+                held = estimate(others, dataclasses.replace(observed, offset=offset), control, eta=eta)
+            except InputError:  # The means have left the family's range: the profile ends here.
+                break
+            eta, cost = held.iterations.last.eta, (held.deviance - fit.deviance) / fit.dispersion
+            if cost < -1e-3:
+                raise InputError(
+                    f"Profiling `{name}` found a better fit, so this one has not converged. "
+                    "Raise `maxit`, or use confint_default()."
+                )
+            points.append((value, sign * math.sqrt(max(cost, 0.0))))
+            if cost >= reach * reach:
+                break
+    values, roots = np.array(sorted(points)).T
+    return values, roots
+
+
+def _crossings(values: Floats, roots: Floats, cutoffs: Floats) -> Floats:
+    """Where a spline through the profile, drawn with three times as many points, meets the cutoffs."""
+    grid = np.linspace(values[0], values[-1], 3 * len(values))
+    curve = _cubic_spline(values, roots, grid) if len(values) > 1 else roots.repeat(3)
+    order = curve.argsort()
+    return np.asarray(np.interp(cutoffs, curve[order], grid[order], np.nan, np.nan))
+
+
+def _cubic_spline(x: Floats, y: Floats, at: Floats) -> Floats:
+    """The spline of Forsythe, Malcolm and Moler (1977) through equally spaced points.
+
+    At each end, its third derivative is that of the cubic through the last four points.
+    """
+    count, places = len(x), (at - x[0]) / (x[1] - x[0])
+    curvatures = np.zeros(count)
+    if count > 2:
+        system = 4 * np.eye(count) + np.eye(count, k=1) + np.eye(count, k=-1)
+        system[0, :2] = system[-1, -2:] = -1, 1
+        first, last = np.diff(y, 3)[[0, -1]] if count > 3 else (0, 0)
+        curvatures = np.linalg.solve(system, [first, *6 * np.diff(y, 2), last])
+    left = np.minimum(places.astype(np.intp), count - 2)
+    t, s = places - left, left + 1 - places
+    bend = (s**3 - s) * curvatures[left] + (t**3 - t) * curvatures[left + 1]
+    return np.asarray(s * y[left] + t * y[left + 1] + bend / 6)

@@ -13,6 +13,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rparity.arrays import Bools, Floats, Ints
+from rparity.errors import InputError
 
 # The optimality conditions may be off by this share of a column's length. The response's is at most 1.
 _ROUNDING = 1e-13
@@ -46,7 +47,7 @@ def elastic_net_path(
     pulls, slack = alpha * weights, _ROUNDING * np.sqrt(np.einsum("ij,ij->j", x, x))
     slopes, working = y @ x, last != 0
     while len(lambdas):
-        spare = _SCREENED_FROM // 4 + np.count_nonzero(working) // 2
+        spare = _SCREENED_FROM // 4 + int(working.sum()) // 2
         keenness = np.where(working, -1, np.abs(slopes) / pulls)
         working[keenness.argpartition(-min(spare, len(last)))[-spare:]] = True
         chosen, batch = x[:, working], lambdas[:_SCREENED_STEPS]
@@ -91,8 +92,11 @@ class ElasticNet:
                     # Fewer signs change in a shorter step.
                     halfway.append(math.sqrt(reached * max(wanted[0], reached / 100)))
                     continue
-                solved = self._descend(last, wanted[0])[None]
-                signs = np.sign(solved[0])
+                wanted, halfway = lambdas, []
+                descended = self._descend(last, wanted[0])
+                solved, signs = self._settle(np.sign(descended), wanted)
+                if not len(solved):
+                    solved, signs = self._checked(descended, wanted[0])[None], np.sign(descended)
             reached, last = min(first, wanted[len(solved) - 1]), solved[-1]
             if halfway:
                 halfway.pop()
@@ -103,12 +107,12 @@ class ElasticNet:
     def _settle(self, signs: Floats, lambdas: Floats) -> tuple[Floats, Floats]:
         """As `_follow`, but correcting the signs until they suit the first penalty, if they soon do."""
         for attempt in range(_MOST_CORRECTIONS):
-            solved, signs = self._follow(signs, lambdas, cautious=attempt > 1)
+            solved, signs = self._follow(signs, lambdas, attempt)
             if len(solved):
                 break
         return solved, signs
 
-    def _follow(self, signs: Floats, lambdas: Floats, cautious: bool) -> tuple[Floats, Floats]:
+    def _follow(self, signs: Floats, lambdas: Floats, attempt: int) -> tuple[Floats, Floats]:
         """The leading solutions that have these signs, and the likely signs of the next."""
         active = signs.nonzero()[0]
         cost = len(signs) if self.alpha == 1 else len(signs) + 2 * len(active) ** 2
@@ -127,7 +131,9 @@ class ElasticNet:
         wrong = excess > 0
         row, column = divmod(int(wrong.argmax()), len(signs))
         if wrong[row, column]:
-            signs = _corrected(signs, wrong[row].nonzero()[0], excess[row], slopes[row], cautious and not row)
+            signs = _corrected(
+                signs, wrong[row].nonzero()[0], excess[row], slopes[row], 0 if row else attempt
+            )
             values = values[:row]
         solutions = np.zeros((len(values), len(signs)))
         solutions[:, active] = values
@@ -182,19 +188,29 @@ class ElasticNet:
             working |= entering
         return solution
 
+    def _checked(self, solution: Floats, penalty: float) -> Floats:
+        slopes = self.columns @ (self.y - solution @ self.columns) - (1 - self.alpha) * penalty * solution
+        bounds = penalty * self.pulls
+        excess = np.where(solution, np.abs(slopes - bounds * np.sign(solution)), np.abs(slopes) - bounds)
+        if (excess > self.slack * _ALIASED / _ROUNDING).any():
+            raise InputError("The fit does not converge: columns are nearly aliased. Use larger penalties.")
+        return solution
+
     def _entering(self, solution: Floats, penalty: float) -> Bools:
         slopes = self.columns @ (self.y - solution @ self.columns)
         return np.asarray(np.abs(slopes) > penalty * self.pulls + self.slack)
 
 
-def _corrected(signs: Floats, wrong: Ints, excess: Floats, slopes: Floats, cautious: bool) -> Floats:
+def _corrected(signs: Floats, wrong: Ints, excess: Floats, slopes: Floats, attempt: int) -> Floats:
     """The signs, once the `wrong` columns have left or entered."""
-    if len(wrong) > 1:
+    if attempt > _MOST_CORRECTIONS // 2:  # Changing one at a time, in a fixed order, cannot go in circles.
+        wrong = wrong[-1:]
+    elif len(wrong) > 1:
         is_active = signs[wrong] != 0
         leaving, entering = wrong[is_active], wrong[~is_active]
         # Correlated columns all seem to belong until one of them is in, so only the keenest enter.
         keenest = entering[excess[entering].argsort()[-3 - np.count_nonzero(signs) // 4 :]]
-        wrong = leaving if cautious and len(leaving) else np.concatenate((leaving, keenest))
+        wrong = leaving if attempt > 1 and len(leaving) else np.concatenate((leaving, keenest))
     corrected = signs.copy()
     for column in wrong.tolist():
         corrected[column] = 0 if signs[column] else 1 if slopes[column] > 0 else -1

@@ -27,7 +27,7 @@ class _Tables:
         self.cells, self.lowest, self.highest = (a, b, c, d), -min(a, d), min(b, c)
 
     def log_weights(self, centre: float, deviations: int) -> tuple[Floats, Floats]:
-        """The shifts within so many `deviations` of `centre`, and their log probabilities but for a constant."""
+        """The shifts within `deviations` of `centre`, and their log probabilities but for a constant."""
         a, b, c, d = self.cells
         # The root of the least cell is at least the standard deviation. The rest allows for skewness.
         least_cell = max(min(centre - self.lowest, self.highest - centre), 0)

@@ -139,7 +139,9 @@ from .models.families import (
 )
 from .models.glm import glm
 from .models.glmnet import glmnet
+from .models.irls import glm_control
 from .models.knn import knn, knn_reg
+from .models.links import power
 from .models.lm import lm
 from .models.loess import loess
 from .models.lowess import lowess
@@ -256,6 +258,7 @@ __all__ = [
     "gl",
     "glance",
     "glm",
+    "glm_control",
     "glmnet",
     "hatvalues",
     "hist",
@@ -308,6 +311,7 @@ __all__ = [
     "points",
     "poisson",
     "poly",
+    "power",
     "ppois",
     "prcomp",
     "predict",

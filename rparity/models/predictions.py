@@ -175,8 +175,8 @@ def _predict(
     if not se_fit:
         return predicted
     errors = frame.by_row(np.sqrt(variances))
-    # R names the errors only for several new rows, or for a weighted fit.
-    is_named = len(frame) > 1 and (newdata is not None or fit.frame.weights is not None)
+    # R's errors lose their names with a single row or coefficient, and for the rows of an unweighted fit.
+    is_named = min(len(frame), fit.rank) > 1 if newdata is not None else fit.frame.weights is not None
     return Prediction(predicted, errors if is_named else np.array(errors), **extras)
 
 

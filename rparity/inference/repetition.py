@@ -1,17 +1,19 @@
 """One function over many tasks, here or on joblib's workers, with the same outcome either way."""
 
 import contextlib
+import copyreg
 import dataclasses
+import importlib
 import math
 import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from rparity.arguments import whole_number
-from rparity.distributions.stream import current_stream, draw_seeds, temporary_stream
+from rparity.distributions.stream import draw_seeds, temporary_stream
 from rparity.errors import InputError, calling_frame, warn
 from rparity.options import Options, current_options, options
 
@@ -23,6 +25,10 @@ _BATCHES_PER_WORKER = 16
 # Python records warnings for a whole process, so the threads of one take turns.
 _turn = threading.RLock()
 _thread = threading.local()
+
+# A function that uses `r.` takes the package along to a worker. lazy_loader gives it a class of its own,
+# which joblib would not know for a module.
+copyreg.pickle(type(sys.modules["rparity"]), lambda module: (importlib.import_module, (module.__name__,)))
 
 
 class _Batch(NamedTuple):
@@ -51,7 +57,7 @@ def repeat(
     seeds: Sequence[int | None] = draw_seeds(len(tasks)) if seeded else [None] * len(tasks)
     with _progress(len(tasks), label) as advance:
         if workers > 1 and len(tasks) > 1:
-            with contextlib.closing(_spread(function, tasks, seeds, workers)) as batches:  # type: ignore[type-var]
+            with contextlib.closing(_spread(function, tasks, seeds, workers)) as batches:
                 for batch in batches:
                     if batch.has_drawn:
                         warn(
@@ -115,7 +121,7 @@ def _run_on_worker(
 
 def _spread(
     function: Callable[[Task], Any], tasks: Sequence[Task], seeds: Sequence[int | None], workers: int
-) -> Iterator[_Batch]:
+) -> Generator[_Batch, None, None]:
     """The batches as they finish, in order. Closing this, as Ctrl-C does, stops the workers."""
     from joblib import Parallel, delayed
 

@@ -4,7 +4,7 @@ import functools
 
 import numpy as np
 
-from rparity.arrays import Bools, Floats
+from rparity.arrays import Bools, Floats, Ints
 from rparity.base.vectors import Factor
 from rparity.errors import InputError, warn
 from rparity.formula.frame import ModelFrame
@@ -29,6 +29,10 @@ class Observations:
     @functools.cached_property
     def row_count(self) -> int:
         return int(np.count_nonzero(self.weights))
+
+    def take(self, rows: Ints) -> "Observations":
+        offset, trials = (None if values is None else values[rows] for values in (self.offset, self.trials))
+        return Observations(self.family, self.y[rows], self.weights[rows], offset, trials)
 
     def start_means(self) -> Floats:
         """The response, moved off the ends of its range by as much as R moves it."""

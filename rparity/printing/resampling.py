@@ -1,0 +1,108 @@
+"""The bootstrap, its intervals, and cross-validation."""
+
+import math
+
+import numpy as np
+
+from rparity.arrays import Floats
+from rparity.generics import render
+from rparity.inference.boot import Bootstrap, statistic_values
+from rparity.inference.boot_intervals import BootIntervals
+from rparity.inference.cv_glm import CrossValidation
+from rparity.layout.labels import number_label
+from rparity.layout.matrices import matrix_lines
+from rparity.layout.numbers import format_numbers
+from rparity.layout.rounding import round_number
+
+_TITLES = {
+    "ordinary": "BOOTSTRAP",
+    "parametric": "PARAMETRIC BOOTSTRAP",
+    "balanced": "BALANCED BOOTSTRAP",
+    "permutation": "DATA PERMUTATION",
+}
+# Each kind of interval: its heading, and its name at the start of a sentence and within one.
+_KINDS = {
+    "normal": ("     Normal        ", "", ""),
+    "basic": ("     Basic         ", "Basic", "basic"),
+    "student": ("   Studentized     ", "Studentized", "studentized"),
+    "percent": ("    Percentile     ", "Percentile", "percentile"),
+    "bca": ("      BCa          ", "BCa", "BCa"),
+}
+# A limit that rests on so few replicates beyond it is unstable.
+_FEW = 10
+
+
+@render.register(Bootstrap)
+def _bootstrap(out: Bootstrap, digits: int | None = None) -> str:
+    plain = "ORDINARY NONPARAMETRIC " if out.sim == "ordinary" else ""
+    title = ("STRATIFIED " if out.is_stratified else plain) + _TITLES[out.sim]
+    rows, absent = {}, []
+    for number, (original, column) in enumerate(zip(statistic_values(out.t0), out.t.T, strict=True), 1):
+        if not len(values := column[~np.isnan(column)]):
+            absent.append(f"WARNING: All values of t{number}* are NA")
+            continue
+        with np.errstate(all="ignore"):
+            error = values.std(ddof=1) if len(values) > 1 else math.nan
+            # R sums in extended precision, so that a constant has no bias at all.
+            rows[f"t{number}*"] = (
+                original,
+                float(values.mean(dtype=np.longdouble)) - original,
+                error if np.ptp(values) or len(values) == 1 else 0.0,
+            )
+    columns = [format_numbers(column, digits) for column in zip(*rows.values(), strict=True)]
+    table = matrix_lines(list(rows), ["original", " bias  ", " std. error"], columns) if rows else []
+    return "\n".join(
+        ["", title, "", "", "Call:", *out.call.lines(70), "", "", "Bootstrap Statistics :", *table, *absent]
+    )
+
+
+@render.register(BootIntervals)
+def _intervals(result: BootIntervals, digits: int | None = None) -> str:
+    tables = {name: table for name in _KINDS if (table := getattr(result, name)) is not None}
+    lines = [
+        "BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS",
+        f"Based on {result.R} bootstrap replicates",
+        *("", "CALL : ", *result.call.lines(70), ""),
+    ]
+    if not tables:
+        return "\n".join([*lines, "Intervals : "])
+    given = result.call.arguments
+    scale = "Calculations and Intervals on " + (" Transformed Scale" if "h" in given else "Original Scale")
+    if "hinv" in given:
+        scale = "Calculations on Transformed Scale;  Intervals on Original Scale"
+    return "\n".join([*lines, "Intervals : ", _limits(tables), scale, *_cautions(tables, result.R)])
+
+
+def _limits(tables: dict[str, Floats]) -> str:
+    limits = np.hstack([table[:, -2:] for table in tables.values()])
+    largest = np.abs(limits[np.isfinite(limits)]).max(initial=1.0)
+    decimals = min(max(4 - math.ceil(math.log10(largest)), 0), 4)
+    texts = format_numbers(
+        [round_number(value, decimals) for value in limits.ravel().tolist()], nsmall=decimals
+    )
+    cells = np.reshape(
+        [f"({low}, {high} )" for low, high in zip(texts[::2], texts[1::2], strict=True)], (len(limits), -1)
+    )
+    levels = [f"{number_label(100 * level)}%" for level in next(iter(tables.values()))[:, 0]]
+    headings, parts = [_KINDS[name][0] for name in tables], []
+    for places in np.array_split(np.arange(len(tables)), 2 if len(tables) > 3 else 1):
+        rows = ["   ".join([level, *row[places]]) + "  " for level, row in zip(levels, cells, strict=True)]
+        parts.append(" ".join(["Level", *(headings[place] for place in places)]) + "\n" + " \n".join(rows))
+    return "\n\n".join(parts)
+
+
+def _cautions(tables: dict[str, Floats], count: int) -> list[str]:
+    lines = []
+    for name, table in tables.items():
+        if name != "normal":
+            margin = min(table[:, 1:3].min(), count + 1 - table[:, 1:3].max())
+            if margin <= 1:
+                lines.append(f"Warning : {_KINDS[name][1]} Intervals used Extreme Quantiles")
+            if margin <= _FEW:
+                lines.append(f"Some {_KINDS[name][2]} intervals may be unstable")
+    return lines
+
+
+@render.register(CrossValidation)
+def _cross_validation(result: CrossValidation, digits: int | None = None) -> str:
+    return str(render({"call": result.call, "K": result.K, "delta": result.delta}, digits))

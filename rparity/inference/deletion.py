@@ -1,0 +1,158 @@
+"""What leaving out each row would do to a fit, from its leverages and without fitting again.
+
+The formulas are those of Belsley, Kuh and Welsch (1980), and for a generalized model the one-step
+approximations of Williams (1987).
+"""
+
+import functools
+import math
+import weakref
+
+import numpy as np
+
+from rparity.arrays import Bools, Floats
+from rparity.errors import ArgumentError
+from rparity.layout.missing import NAN
+from rparity.models.fit import LinearFit
+from rparity.models.glm import GeneralizedLinearModel
+from rparity.numerics.blocks import map_blocks
+
+_EPSILON = float(np.finfo(np.float64).eps)
+_leverages: weakref.WeakKeyDictionary[LinearFit, Floats] = weakref.WeakKeyDictionary()
+
+
+def linear_fit(model: object, function: str) -> LinearFit:
+    """The argument of a function that serves `lm`, `aov` and `glm` alike."""
+    if not isinstance(model, LinearFit):
+        raise ArgumentError(
+            f"{function}() needs a fit of one response by lm(), aov() or glm(), not a {type(model).__name__}."
+        )
+    return model
+
+
+def leverages(fit: LinearFit) -> Floats:
+    """The diagonal of the hat matrix, with 0 for a row without weight. Never write to it."""
+    if (hat := _leverages.get(fit)) is None:
+        solution, weights = fit.solution, fit.solve_weights
+        hat = solution.unscaled_variances(fit.design)
+        if weights is not None:
+            hat *= weights
+        if hat.max() > 0.999:
+            # A row that is fitted exactly misses 1 by rounding, which grows with the design's condition.
+            condition = np.hypot.reduce(solution.factor, axis=0) @ solution.unscaled_errors
+            hat[hat > 1 - 10 * _EPSILON * condition] = 1.0
+        _leverages[fit] = hat
+    return hat
+
+
+def weighted_rows(fit: LinearFit) -> Bools | None:
+    """Which rows have a positive weight, or `None` if all do."""
+    if fit.row_count == fit.design.shape[0]:
+        return None
+    weights = fit.prior_weight_array if isinstance(fit, GeneralizedLinearModel) else fit.frame.weights
+    assert weights is not None
+    return weights > 0
+
+
+def _finite(values: Floats) -> Floats:
+    """New values, in which what a division by zero has made is R's `NaN`."""
+    if not math.isfinite(values.sum()):
+        values[~np.isfinite(values)] = NAN
+    return values
+
+
+class Deletion:
+    """The measures of influence, as arrays for the rows that have a positive weight."""
+
+    def __init__(self, fit: LinearFit) -> None:
+        self.fit, self.counted = fit, weighted_rows(fit)
+        self.hat = self._on_counted(leverages(fit))
+
+    def _on_counted(self, values: Floats) -> Floats:
+        return values if self.counted is None else values[self.counted]
+
+    @functools.cached_property
+    def remainders(self) -> Floats:
+        """One minus the leverage: the share of the error variance that is left in each residual."""
+        return 1.0 - self.hat
+
+    def residuals(self, kind: str = "deviance") -> Floats:
+        """The weighted residuals. Never write to them."""
+        return self._on_counted(self.fit.residuals_of(kind))
+
+    @functools.cached_property
+    def _deviance_residuals(self) -> Floats:
+        return self.residuals()
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def _predictive(self) -> Floats:
+        """The residuals from the fits without each row; 0 for a row that is fitted exactly."""
+        values = self._deviance_residuals / self.remainders
+        values[self.remainders == 0] = 0.0
+        return values
+
+    @functools.cached_property
+    def sum_of_squares(self) -> float:
+        return float(np.einsum("i,i", self._deviance_residuals, self._deviance_residuals))
+
+    @functools.cached_property
+    @np.errstate(all="ignore")
+    def sigmas(self) -> Floats:
+        """The residual standard deviation without each row."""
+        if self.fit.df_residual < 2:
+            return np.full(len(self.hat), NAN)
+        rest = self.sum_of_squares - self._deviance_residuals * self._predictive
+        return np.sqrt(rest / (self.fit.df_residual - 1))
+
+    @np.errstate(all="ignore")
+    def standardized(self, kind: str = "deviance") -> Floats:
+        return _finite(self.residuals(kind) / np.sqrt(self.fit.dispersion * self.remainders))
+
+    @np.errstate(all="ignore")
+    def predictive(self) -> Floats:
+        return _finite(self._deviance_residuals / self.remainders)
+
+    @np.errstate(all="ignore")
+    def studentized(self) -> Floats:
+        residuals = self._deviance_residuals
+        if not isinstance(self.fit, GeneralizedLinearModel):
+            return _finite(residuals / (self.sigmas * np.sqrt(self.remainders)))
+        squares = np.square(residuals) + self.hat * np.square(self.residuals("pearson")) / self.remainders
+        values = np.sign(residuals) * np.sqrt(squares)
+        return _finite(values if self.fit.has_fixed_dispersion else values / self.sigmas)
+
+    @np.errstate(all="ignore")
+    def cooks_distance(self) -> Floats:
+        squares = np.square(self.residuals("pearson") / self.remainders)
+        return _finite(squares * self.hat / (self.fit.dispersion * self.fit.rank))
+
+    @np.errstate(all="ignore")
+    def dffits(self) -> Floats:
+        return _finite(self._deviance_residuals * np.sqrt(self.hat) / (self.sigmas * self.remainders))
+
+    @np.errstate(all="ignore")
+    def covratio(self) -> Floats:
+        ratios = np.square(self.sigmas) * (self.fit.df_residual / np.float64(self.sum_of_squares))
+        return _finite(ratios**self.fit.rank / self.remainders)
+
+    @np.errstate(all="ignore")
+    def coefficient_changes(self, scaled: bool = False) -> Floats:
+        """A column for each kept coefficient: its change or, if `scaled`, that in standard errors."""
+        solution, weights = self.fit.solution, self.fit.solve_weights
+        sizes = self._predictive / self.sigmas if scaled else self._predictive
+        if self.counted is not None:
+            sizes, counted_sizes = np.zeros(len(self.counted)), sizes
+            sizes[self.counted] = counted_sizes
+        if weights is not None:
+            sizes = sizes * np.sqrt(weights)
+        # Two products with the triangle's inverse keep digits that one with the covariance would lose.
+        back = solution.inverse / solution.unscaled_errors[:, None] if scaled else solution.inverse
+        changes = np.empty((solution.rank, len(sizes)))
+
+        def fill(block: Floats, rows: slice) -> None:
+            np.multiply(back @ (solution.inverse.T @ block.T), sizes[rows], out=changes[:, rows])
+
+        map_blocks(fill, self.fit.design, solution.kept)
+        changes[:, ~np.isfinite(sizes)] = NAN
+        return self._on_counted(changes.T)

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from rparity.arrays import Array, Floats, Ints
+from rparity.base.quantiles import median
 from rparity.errors import InputError, LimitError, warn
 from rparity.generics import frozen
 from rparity.numerics.local_fits import LocalFits, LocalModel, blocks, fit_locally
@@ -214,7 +215,7 @@ def fit_loess(
 def biweights(residuals: Floats) -> Floats:
     """Tukey's weights, which fall to nothing at six times the median absolute residual."""
     sizes = np.abs(residuals)
-    cutoff = 6 * np.median(sizes)
+    cutoff = 6 * median(sizes)
     if cutoff < np.finfo(np.float64).tiny:
         return np.ones(len(sizes))
     shares = np.minimum(sizes, cutoff) / cutoff
@@ -224,7 +225,7 @@ def biweights(residuals: Floats) -> Floats:
 def _pseudo_residuals(residuals: Floats, prior: Floats, robust: Floats) -> Floats:
     """Residuals to which least-squares formulas apply: the biweight's influence over its mean slope."""
     scaled = np.abs(residuals) * np.sqrt(prior)
-    cutoff = 6 * np.median(scaled)
+    cutoff = 6 * median(scaled)
     if not cutoff:
         return robust * residuals
     return np.asarray(robust * residuals / np.mean(np.sqrt(robust) * (1 - 5 * (scaled / cutoff) ** 2)))

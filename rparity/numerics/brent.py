@@ -36,7 +36,14 @@ def minimize(
         at_trial = function(trial)
         if at_trial <= at_best:
             low, high = (low, best) if trial < best else (best, high)
-            best, second, third, at_best, at_second, at_third = trial, best, second, at_trial, at_best, at_second
+            best, second, third, at_best, at_second, at_third = (
+                trial,
+                best,
+                second,
+                at_trial,
+                at_best,
+                at_second,
+            )
             continue
         low, high = (trial, high) if trial < best else (low, trial)
         if at_trial <= at_second or second == best:

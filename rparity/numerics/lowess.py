@@ -27,7 +27,9 @@ def lowess_curve(x: Floats, y: Floats, share: float, iterations: int, delta: flo
     for remaining in range(iterations, -1, -1):
         for block, rows, kernel in kept or _kernels(x, centres, radii, count):
             origin = centres[block][0]
-            lines = _lines(kernel, x[rows] - origin, y[rows], robust[rows], centres[block] - origin, x[-1] - x[0])
+            lines = _lines(
+                kernel, x[rows] - origin, y[rows], robust[rows], centres[block] - origin, x[-1] - x[0]
+            )
             values[block] = np.where(np.isnan(lines), y[anchors[block]], lines)
         fitted = np.interp(x, centres, values)
         sizes = np.abs(y - fitted)
@@ -50,7 +52,9 @@ def _kernels(x: Floats, centres: Floats, radii: Floats, count: int) -> Iterator[
     """For blocks of anchors, the rows that they reach and the tricube weights of those."""
     for block in blocks(len(centres), max(count, 256)):
         centre, radius = centres[block], radii[block]
-        rows = slice(x.searchsorted((centre - radius).min()), x.searchsorted((centre + radius).max(), "right"))
+        rows = slice(
+            x.searchsorted((centre - radius).min()), x.searchsorted((centre + radius).max(), "right")
+        )
         distances = np.abs(x[rows] - centre[:, None])
         is_far, is_near = distances > 0.999 * radius[:, None], distances <= 0.001 * radius[:, None]
         distances *= 1 / np.where(radius > 0, radius, np.inf)[:, None]

@@ -33,7 +33,9 @@ def _tree_search(train: Floats) -> Search:
     tree = KDTree(train, leafsize=24, compact_nodes=False, balanced_tree=False)
 
     def search(points: Floats, count: int) -> tuple[Ints, Floats]:
-        distances, nearest = map(np.asarray, tree.query(points, count + 1, workers=-1 if len(points) > 2000 else 1))
+        distances, nearest = map(
+            np.asarray, tree.query(points, count + 1, workers=-1 if len(points) > 2000 else 1)
+        )
         return nearest[:, :-1], distances[:, -1] ** 2 * (1 - 1e-12)
 
     return search
@@ -77,7 +79,9 @@ def neighbours(train: Floats, test: Floats, k: int, fuzz: float) -> Iterator[Nei
                 distances += (column.take(candidates) - own[:, None]) ** 2
             reach = np.partition(distances, k - 1)[:, k - 1] * (1 + fuzz)
             done = (reach < bound) | (count >= len(train))
-            yield Neighbours(rows[done], candidates[done], distances[done], (distances <= reach[:, None])[done])
+            yield Neighbours(
+                rows[done], candidates[done], distances[done], (distances <= reach[:, None])[done]
+            )
             unsettled.append(rows[~done])
         pending, count = np.concatenate(unsettled), 4 * count + 4
 
@@ -108,7 +112,9 @@ def classify(
         labels = classes.take(candidates)
         for i in () if use_all else np.flatnonzero(is_near.sum(axis=1) > k):
             order = np.lexsort((candidates[i], distances[i]))[: is_near[i].sum()]
-            clear = int(np.count_nonzero(distances[i, order[: k - 1]] < distances[i, order[k - 1]] * (1 - _FUZZ)))
+            clear = int(
+                np.count_nonzero(distances[i, order[: k - 1]] < distances[i, order[k - 1]] * (1 - _FUZZ))
+            )
             # For a single open place, R takes the first candidate and draws nothing.
             if k - clear > 1:
                 contested[int(rows[i])] = labels[i, order[clear:]], k - clear
@@ -139,11 +145,16 @@ def _bar(votes: Array, k: int, least: int) -> Array:
 
 
 def _winners(votes: Array, k: int, least: int) -> Ints:
-    """Go through the classes in order. The j-th to share the lead takes it with probability 1/j."""
-    leading = np.maximum.accumulate(np.column_stack([_bar(votes, k, least), votes[:, :-1]]), axis=1)
-    takes, ties = votes > leading, (votes == leading) & (votes >= least)
-    if ties.any():
-        so_far = ties.cumsum(axis=1)
-        sharing = (1 + so_far - np.maximum.accumulate(so_far * takes, axis=1))[ties]
-        takes[ties] = sharing * current_stream().uniforms(len(sharing)) < 1
-    return np.asarray((takes * np.arange(1, votes.shape[1] + 1)).max(axis=1) - 1)
+    leading = np.maximum.accumulate(np.vstack([_bar(votes, k, least), votes.T[:-1]]))
+    return last_to_take_the_lead(leading < votes.T, (leading == votes.T) & (least <= votes.T))
+
+
+def last_to_take_the_lead(takes: Bools, ties: Bools) -> Ints:
+    """For each column, the winning row or -1. The j-th row to share the lead takes it with probability 1/j."""
+    if len(tied := np.flatnonzero(ties.any(axis=0))):
+        own_takes, own_ties = takes[:, tied], ties[:, tied]
+        so_far = own_ties.cumsum(axis=0)
+        sharing = (1 + so_far - np.maximum.accumulate(so_far * own_takes)).T[own_ties.T]
+        own_takes.T[own_ties.T] = sharing * current_stream().uniforms(len(sharing)) < 1
+        takes[:, tied] = own_takes
+    return np.asarray((takes * np.arange(1, len(takes) + 1, dtype=np.int32)[:, None]).max(axis=0) - 1)

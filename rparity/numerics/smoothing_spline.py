@@ -81,7 +81,9 @@ class SplineProblem:
             weighted = basis[:, block] * weights[block]
             gram += _band(first[block], weighted[_ROWS] * basis[_COLUMNS, block], size)
             moments += np.bincount((first[block] + _FOUR).ravel(), (weighted * y[block]).ravel(), size)
-        return cls(knots, weights, np.bincount(first, minlength=size - 3), basis, gram, _penalty(knots), moments)
+        return cls(
+            knots, weights, np.bincount(first, minlength=size - 3), basis, gram, _penalty(knots), moments
+        )
 
     @functools.cached_property
     def ratio(self) -> float:
@@ -127,7 +129,9 @@ class SplineProblem:
 
 def _band(first: Ints, products: Floats, size: int) -> Floats:
     """The sum of symmetric 4-by-4 blocks, each given as a column that holds its upper triangle."""
-    return np.asarray(np.bincount((4 * first + _PLACES[:, None]).ravel(), products.ravel(), 4 * size)).reshape(size, 4)
+    return np.asarray(
+        np.bincount((4 * first + _PLACES[:, None]).ravel(), products.ravel(), 4 * size)
+    ).reshape(size, 4)
 
 
 def _penalty(knots: Floats) -> Floats:
@@ -136,7 +140,9 @@ def _penalty(knots: Floats) -> Floats:
     first, level = local_basis(knots, 3, starts, 2)
     rise = local_basis(knots, 3, starts, 3)[1] * widths
     # R's digits need 0.333 where the integral has a third.
-    products = level[_ROWS] * (level + rise / 2)[_COLUMNS] + rise[_ROWS] * (level / 2 + 0.333 * rise)[_COLUMNS]
+    products = (
+        level[_ROWS] * (level + rise / 2)[_COLUMNS] + rise[_ROWS] * (level / 2 + 0.333 * rise)[_COLUMNS]
+    )
     return _band(first, products * widths, len(knots) - 4)
 
 

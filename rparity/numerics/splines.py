@@ -8,11 +8,9 @@ import numpy as np
 from rparity.arrays import Floats, Ints
 from rparity.base.quantiles import quantile_values
 from rparity.base.vectors import without_missing
-from rparity.errors import InputError, LimitError, warn
+from rparity.errors import InputError, warn
 from rparity.generics import frozen
 from rparity.numerics.local_fits import blocks
-
-MOST_BASIS_VALUES = 2**30
 
 
 def clamped_knots(low: float, inner: Floats, high: float, degree: int) -> Floats:
@@ -67,13 +65,8 @@ class BSplineBasis:
     def width(self) -> int:
         return len(self.knots) + self.degree + self.intercept
 
-    def reaches_beyond(self, x: Floats) -> bool:
-        return bool(((x < self.boundary[0]) | (x > self.boundary[1])).any())
-
     def evaluate(self, x: Floats, derivative: int = 0) -> Floats:
         """A row for each x, column-major. A missing x gives a missing row."""
-        if len(x) * self.width > MOST_BASIS_VALUES:
-            raise LimitError(f"A spline basis of {len(x):,} rows by {self.width:,} columns is too large.")
         _refuse_infinite(x)
         low, high = self.boundary
         # A knot on or past the boundary adds a function that is zero throughout.

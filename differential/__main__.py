@@ -17,8 +17,8 @@ from fixtures.regenerate import run_r
 ERROR, BREAK = "(error)\n", "\f\n"
 NEW_ROWS = 4
 R_SHOW = f"""library(splines)
-show <- function(step) cat(tryCatch(paste0(capture.output(print(suppressWarnings(step))), "\\n", collapse = ""),
-                                    error = function(e) "{ERROR}"), "{BREAK}", sep = "")
+lines <- function(step) paste0(capture.output(print(suppressWarnings(step))), "\\n", collapse = "")
+show <- function(step) cat(tryCatch(lines(step), error = function(e) "{ERROR}"), "{BREAK}", sep = "")
 """
 
 
@@ -53,8 +53,8 @@ def our_printouts(model: Model) -> list[str]:
                 with contextlib.redirect_stdout(io.StringIO()) as printed:
                     r.rprint(eval(step, names))
                 printouts.append(printed.getvalue())
-            except r.RparityError as error:
-                printouts.append(f"{ERROR}{error}\n")
+            except Exception as error:  # A crash is a difference too.
+                printouts.append(f"{ERROR}{error!r}\n")
     return printouts
 
 
@@ -82,8 +82,10 @@ def main() -> int:
             tally[outcome] += 1
             if outcome == "different":
                 print(f"Model {seed}: {step} of {model.fit[0]}")
-                print(*list(difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0))[2:14], sep="\n")
-    print(f"{len(models)} models; print-outs:", ", ".join(f"{count} {name}" for name, count in tally.items()))
+                print(
+                    *list(difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0))[2:14], sep="\n"
+                )
+    print(f"{len(models)} models. Print-outs:", ", ".join(f"{n} {outcome}" for outcome, n in tally.items()))
     return int(tally["different"] > 0)
 
 

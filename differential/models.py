@@ -55,7 +55,7 @@ def numeric_model(seed: int) -> Model:
 
 
 def _data(pick: random.Random, draw: np.random.Generator, count: int) -> pd.DataFrame:
-    data = pd.DataFrame(draw.normal(size=(count, 4)) + [0, 3, -1, 8], columns=NUMBERS)
+    data = pd.DataFrame(draw.normal(size=(count, 4)) + np.array([0, 3, -1, 8]), columns=NUMBERS)
     data["g"] = draw.choice(["delta", "Bravo", "alpha", "bravo"][: pick.randint(2, 4)], count)
     data["h"] = draw.choice(["no", "yes"], count)
     data["o"] = draw.integers(1, 4, count)
@@ -79,7 +79,7 @@ def _variable(pick: random.Random) -> str:
         [
             *("log(z)", "I(a^2)", "poly(c, 2)", "scale(b)", "I(a > 0)", "factor(o)", "I(2 * a - c)"),
             *("cut(c, c(-9, -1, 9))", "interaction(h, flag)", "cbind(a, z)", "pmax(a, 0)", "ns(z, 2)"),
-            *('relevel(factor(h), "yes")', 'ifelse(flag, a, c)', 'I(g %in% c("delta", "alpha"))', "bs(c, 4)"),
+            *('relevel(factor(h), "yes")', "ifelse(flag, a, c)", 'I(g %in% c("delta", "alpha"))', "bs(c, 4)"),
         ]
     )
 

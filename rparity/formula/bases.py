@@ -36,11 +36,11 @@ class Polynomial:
 
     def _powers(self, basis: OrthogonalBasis | None, x: Floats) -> Floats:
         if basis is None:
-            return np.power(x, np.arange(1.0, self.degree + 1)[:, None]).T
+            return np.asarray(np.power(x, np.arange(1.0, self.degree + 1)[:, None])).T
         if not basis.is_stable and (unreliable := basis.unreliable(x)).any():
             raise InputError(
-                f"At {x[unreliable][0]:g}, a polynomial of degree {self.degree} on the fitted points cannot be "
-                "evaluated accurately. Lower the degree; fitted() has the values at the fitted points."
+                f"At {x[unreliable][0]:g}, a polynomial of degree {self.degree} on the fitted points cannot "
+                "be evaluated accurately. Lower the degree; fitted() has the values at the fitted points."
             )
         return basis.evaluate(x)
 

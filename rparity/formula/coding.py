@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rparity.arrays import Floats, Ints
+from rparity.base.factors import NA_LEVEL
 from rparity.base.vectors import Factor
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 from rparity.formula.contrasts import Coding, code_levels, default_contrasts, indicators
@@ -89,6 +90,8 @@ def _shape(value: Value, contrasts: Any) -> _Shape:
     if isinstance(value, np.ndarray) and value.dtype.kind != "b":
         return _NUMERIC
     levels, ordered = (value.levels, value.ordered) if isinstance(value, Factor) else (LOGICAL_LEVELS, False)
+    if NA_LEVEL in levels:
+        levels = tuple("NA" if level == NA_LEVEL else level for level in levels)
     return _Shape(True, levels, default_contrasts(ordered) if contrasts is None else contrasts)
 
 
@@ -97,7 +100,7 @@ def _numbered(count: int) -> tuple[str, ...]:
 
 
 def _in_full(terms: Terms, factors: set[int]) -> list[set[int]]:
-    """For each term, the factors that get a column for every level, because the model lacks their margin."""
+    """For each term, the factors that get a column for every level, as the model lacks their margin."""
     in_full: list[set[int]] = []
     containing: dict[int, list[set[int]]] = {}
     for term in terms.terms:
@@ -135,9 +138,10 @@ def _spec(terms: Terms, shapes: tuple[_Shape, ...]) -> DesignSpec:
             (coded[at].names or _numbered(coded[at].matrix.shape[1])) if at in coded else shape_of[at].names
             for at in term
         ]
-        own = [terms.variable_labels[term[0]] + suffix for suffix in suffixes[0]]
+        labels = terms.variable_labels
+        own = [labels[term[0]] + suffix for suffix in suffixes[0]]
         for at, endings in zip(term[1:], suffixes[1:], strict=True):
-            own = [f"{name}:{terms.variable_labels[at]}{ending}" for ending in endings for name in own]
+            own = [f"{name}:{labels[at]}{ending}" for ending in endings for name in own]
         codings.append(_term_coding(term, coded, list(map(len, suffixes)), len(names)))
         names += own
         assign += [number] * len(own)
@@ -162,8 +166,8 @@ def _check_size(terms: Terms, shape_of: Mapping[int, _Shape], in_full: Sequence[
     for at, shape in shape_of.items():
         if shape.is_factor and len(shape.names) < 2:
             raise InputError(
-                f"`{terms.variable_names[at]}` has only one level, {shape.names[0]!r}, in the rows of the fit, "
-                "so it has no effect to estimate. Take it out of the formula."
+                f"`{terms.variable_names[at]}` has only one level, {shape.names[0]!r}, in the rows of the "
+                "fit, so it has no effect to estimate. Take it out of the formula."
             )
     widths = [
         math.prod(len(shape_of[at].names) - (shape_of[at].is_factor and at not in full) for at in term)

@@ -82,23 +82,17 @@ def code_levels(levels: Sequence[str], contrasts: Contrasts, variable: str) -> C
     """The contrasts of a variable that has these levels."""
     if isinstance(contrasts, str):
         return _CODINGS[_short_name(contrasts)](levels)
-    # R calls a function with the number of levels, so its columns are not named after them.
-    given = as_matrix(contrasts(len(levels)) if callable(contrasts) else contrasts, "contrasts")
+    given = as_matrix(contrasts(list(levels)) if callable(contrasts) else contrasts, "contrasts")
     if len(given.values) != len(levels) or not np.isfinite(given.values).all():
         raise InputError(
             f"The contrasts for `{variable}` need a row of finite numbers for each of its {len(levels)} "
             f"levels, but they have {len(given.values)} rows."
         )
-    matrix = given.values[:, : len(levels) - 1].copy()
-    is_named = given.columns is not None and given.columns.name != ""
-    names = list(map(str, given.columns))[: len(levels) - 1] if given.columns is not None else []
-    if missing := len(levels) - 1 - matrix.shape[1]:
-        # As in R, too few contrasts are completed by orthogonal ones.
-        spanned = np.column_stack([np.ones(len(levels)), matrix])
-        if np.linalg.matrix_rank(spanned) < spanned.shape[1]:
-            raise InputError(f"The contrasts for `{variable}` are constant, or repeat one another.")
-        matrix = np.column_stack([matrix, np.linalg.qr(spanned, mode="complete")[0][:, -missing:]])
-    return Coding(matrix, (*names, *[""] * missing) if is_named else None)
+    most = len(levels) - 1
+    names = (
+        None if given.columns is None or given.columns.name == "" else tuple(map(str, given.columns[:most]))
+    )
+    return Coding(given.values[:, :most].copy(), names)
 
 
 def _levels(n: Any) -> list[str]:

@@ -137,11 +137,8 @@ class Design:
             )
         sources, multipliers = np.zeros(width, dtype=np.intp), np.ones((cell_count, width))
         for coding in codings:
-            own = (
-                np.arange(coding.columns.stop - coding.columns.start)
-                if coding.table is None
-                else coding.product_of
-            )
+            own = coding.product_of
+            own = np.arange(coding.columns.stop - coding.columns.start) if own is None else own
             sources[coding.columns] = first[coding.numerics] + own
             if coding.table is not None:
                 cells = cell_codes([keys[factors.index(at)] for at in coding.factors])

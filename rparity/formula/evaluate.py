@@ -2,8 +2,9 @@
 
 import functools
 import math
+import re
 import string
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,12 @@ def _fixed(value: Any) -> Evaluated:
     return value, Fixed(value)
 
 
+def _left_to_right(functions: Sequence[Callable[..., Any]], first: Any, *others: Any) -> Any:
+    for function, operand in zip(functions, others, strict=True):
+        first = function(first, operand)
+    return first
+
+
 class Evaluator:
     """Evaluates the nodes of `text`. Use it with NumPy's warnings off: `NaN` is reported from the results."""
 
@@ -66,11 +73,11 @@ class Evaluator:
         if type(node) is syntax.Number:
             return _fixed(np.array([int(node.value) if node.is_integer else node.value]))
         match node:
-            case syntax.Infix():
-                result = self.evaluate(node.operands[0])
-                for operator, operand in node.steps():
-                    result = self.apply(self.operator(operator, node), [result, self.evaluate(operand)], node)
-                return result
+            case syntax.Infix(operands, operators):
+                entries = [self.operator(operator, node) for operator in operators]
+                chain = functools.partial(_left_to_right, [entry.function for entry in entries])
+                entry = entries[0] if len(entries) == 1 else FormulaFunction(chain)
+                return self.apply(entry, list(map(self.evaluate, operands)), node)
             case syntax.Group(inner):
                 return self.evaluate(inner)
             case syntax.Prefix(operator, operand):
@@ -141,10 +148,14 @@ class Evaluator:
                 self.blame_strays(recipes)
             raise type(error)(f"{error}{self.place(node)}") from None
         except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-            raise FormulaError(f"`{deparse(node)}` cannot be computed: {error}{self.place(node)}") from error
+            # Python would start with the name of our function, which is not R's.
+            reason = re.sub(r"^\w+\(\) ", "", str(error))
+            raise FormulaError(f"`{deparse(node)}` cannot be computed: {reason}{self.place(node)}") from error
+        if entry.reads_labels:
+            recipes = tuple(item._replace(as_labels=True) if type(item) is Read else item for item in recipes)
         if type(result) is Learned:
             recipes = tuple([recipes[list(map(id, values)).index(id(item))] for item in result.inputs])
-            result, function, names = result.value, result.replay, ()
+            function, names, result = result.replay, (), result.value
         elif entry.rows == "summary" or self.is_constant(result) or set(map(type, recipes)) <= {Fixed}:
             return _fixed(result)
         is_relative = entry.rows == "others" or any(

@@ -45,7 +45,7 @@ def _relabelled(x: Value, levels: Sequence[str], labels: Sequence[str]) -> Facto
     return factor.relabelled([*labels, *factor.levels[len(levels) :]])
 
 
-@formula_function("factor")
+@formula_function("factor", reads_labels=True)
 def _factor(
     x: Any, levels: Any = None, labels: Any = None, exclude: Any = np.nan, ordered: Any = None
 ) -> Learned:
@@ -65,11 +65,11 @@ def _composed(outer: Callable[[Any], Factor], inner: Callable[[Any], Factor], x:
     return outer(inner(x))
 
 
-formula_function("ordered", "as.ordered")(functools.partial(_factor, ordered=True))
+formula_function("ordered", "as.ordered", reads_labels=True)(functools.partial(_factor, ordered=True))
 formula_function("addNA")(functools.partial(_factor, exclude=None))
 
 
-@formula_function("as.factor")
+@formula_function("as.factor", reads_labels=True)
 def _as_factor(x: Any) -> Learned:
     return _learned(to_factor(vector(x)), x)
 
@@ -101,7 +101,7 @@ def _reorder(x: Any, X: Any) -> Learned:
 
 
 @formula_function("C")
-def _with_contrasts(object: Any, contr: Any = None, base: Any = None) -> Learned:
+def _with_contrasts(object: Any, contr: Any = None, *, base: Any = None) -> Learned:
     factor = to_factor(vector(object))
     contrasts = plain(contr)
     if base is not None:
@@ -113,7 +113,7 @@ def _interact(*parts: Value, drop: bool, sep: str, lex_order: bool) -> Factor:
     return interact([to_factor(vector(part)) for part in parts], drop, sep, lex_order)
 
 
-@formula_function("interaction")
+@formula_function("interaction", reads_labels=True)
 def _interaction(*parts: Any, drop: Any = False, sep: Any = ".", lex_order: Any = False) -> Learned:
     make = functools.partial(_interact, drop=plain(drop), sep=plain(sep), lex_order=plain(lex_order))
     factor = make(*parts)

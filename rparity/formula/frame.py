@@ -226,11 +226,8 @@ def _with_final_levels(frame: ModelFrame, drop_unused: bool, refuse_strays: bool
     for at, value in enumerate(values):
         if isinstance(value, Text) or (drop_unused and isinstance(value, Factor)):
             values[at] = value = value.without_unused_levels()
-        if (
-            refuse_strays
-            and isinstance(value, Text)
-            and (at in terms.predictors or (at == 0 and terms.response))
-        ):
+        is_used = at in terms.predictors or (at == 0 and terms.response)
+        if refuse_strays and is_used and isinstance(value, Text) and isinstance(frame.recipes[at], Read):
             check_strays(value, terms.variable_labels[at], frame.labels)
     is_same = all(map(operator.is_, values, frame.values))
     return frame if is_same else dataclasses.replace(frame, values=tuple(values))

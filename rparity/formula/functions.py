@@ -44,6 +44,11 @@ _MATHEMATICS: dict[str, Callable[..., Array]] = {
     "plogis": special.expit,
     "qlogis": special.logit,
 }
+_SUMMARIES: list[Callable[..., Any]] = [
+    *(moments.sd, moments.var, correlation.cor, correlation.cov, factors.levels, factors.nlevels),
+    *(quantiles.quantile, quantiles.IQR, quantiles.mad),
+]
+_GENERATORS: list[Callable[..., Any]] = [sequences.seq, sequences.rep, factors.gl, rounding.signif]
 
 
 def _of_numbers(function: Callable[..., Array], x: Any, y: Any = None) -> Value:
@@ -92,11 +97,9 @@ for _name in ("mean", "median", "sum", "prod", "min", "max"):
 formula_function("range", rows="summary")(functools.partial(_summarise, _range))
 formula_function("pmin")(functools.partial(_extreme, np.minimum, np.fmin))
 formula_function("pmax")(functools.partial(_extreme, np.maximum, np.fmax))
-for _function in (moments.sd, moments.var, correlation.cor, correlation.cov, factors.levels, factors.nlevels):
+for _function in _SUMMARIES:
     formula_function(_function.__name__, rows="summary")(OnValues(_function))
-for _function in (quantiles.quantile, quantiles.IQR, quantiles.mad):
-    formula_function(_function.__name__, rows="summary")(OnValues(_function))
-for _function in (sequences.seq, sequences.rep, factors.gl, rounding.signif):
+for _function in _GENERATORS:
     formula_function(_function.__name__)(OnValues(_function))
 for _name, _ufunc in {"sum": np.add, "prod": np.multiply, "max": np.maximum, "min": np.minimum}.items():
     formula_function(f"cum{_name}", rows="others")(on_numbers(_ufunc.accumulate))
@@ -148,7 +151,7 @@ def _as_logical(x: Any) -> Value:
     return logical(numbers(vector(x)) != 0, is_missing(vector(x)))
 
 
-@formula_function("as.character")
+@formula_function("as.character", reads_labels=True)
 def _as_character(x: Any) -> Value:
     return as_vector(pd.array(to_labels(vector(x)), dtype="str"))
 

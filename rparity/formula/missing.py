@@ -51,7 +51,7 @@ def _complete(values: Any) -> Any:
         return as_frame(values).dropna()
     vector = as_vector(values)
     gaps = is_missing(vector)
-    complete = ~(gaps.any(axis=1) if gaps.ndim == 2 else gaps)
+    complete: Bools = ~np.asarray(gaps.any(axis=1) if gaps.ndim == 2 else gaps)
     return values[complete] if isinstance(values, pd.Series) else to_python(vector[complete])
 
 

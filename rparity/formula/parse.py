@@ -99,7 +99,7 @@ class _Parser:
                 node = Member(node, operator, self.take().text, span=self.since(start))
             else:
                 return node
-        self.too_deep(self.next.span)
+        return self.too_deep(self.next.span)
 
     def atom(self) -> Node:
         token = self.next

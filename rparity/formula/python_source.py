@@ -132,7 +132,7 @@ def _plus(source: ast.expr, step: int) -> Node:
 def _subscript(target: ast.expr, index: ast.expr) -> Node:
     accessor = None
     if isinstance(target, ast.Attribute) and target.attr in ("loc", "iloc"):
-        target, accessor = target.value, target.attr
+        accessor, target = target.attr, target.value
     base = translate(target)
     if isinstance(index, ast.Constant) and isinstance(index.value, str) and not accessor:
         return Member(base, "$", index.value)

@@ -13,11 +13,15 @@ class Fixed(NamedTuple):
 
 
 class Read(NamedTuple):
-    """A column or a variable of the caller's, with its `value` in the fit."""
+    """A column or a variable of the caller's, with its `value` in the fit.
+
+    If it is read only `as_labels`, as in `factor(cyl)`, new rows may give text where the fit had numbers.
+    """
 
     name: str
     value: Any
     is_column: bool
+    as_labels: bool = False
 
 
 class Apply(NamedTuple):

@@ -55,7 +55,9 @@ class _NewRows:
         value = as_variable(follow(recipe, self.read), label)
         is_own = self.has_read and not (type(recipe) is Apply and recipe.needs_other_rows)
         if len(value) != self.count or not (is_own or self.is_the_fitted_frame()):
-            remedy = 'Fit with offset="expression"' if label == "offset" else "Make it a column of the data"
+            remedy = (
+                'Write it as offset="expression"' if label == "offset" else "Make it a column of the data"
+            )
             raise InputError(
                 f"`{label}` cannot be computed from a row of `newdata`: it depends on the fitted "
                 f"rows. {remedy}, and fit again."
@@ -74,8 +76,8 @@ class _NewRows:
             return read.value
         if isinstance(read.value, pd.DataFrame):
             raise InputError(
-                f"The formula takes its variables from `{read.name}` itself, as in {read.name}$x, so `newdata` "
-                f"cannot replace them. Write the columns' bare names, and fit with data={read.name}."
+                f"The formula takes its variables from `{read.name}` itself, as in {read.name}$x, so "
+                f"`newdata` cannot replace them. Write bare column names, and fit with data={read.name}."
             )
         hint = did_you_mean(read.name, self.table.columns)
         raise NotFoundError(f"`newdata` needs a column `{read.name}`.{hint}")
@@ -106,7 +108,7 @@ def _as_fitted(value: Value, read: Read) -> Value:
     if type(value) is type(fitted) is np.ndarray and value.dtype is fitted.dtype:
         return value
     was, now = kind(fitted), kind(value)
-    if was == now == "numeric":
+    if was == now == "numeric" or (read.as_labels and was != "factor" and isinstance(value, Factor)):
         return value
     if was == "factor" and now != "matrix":
         return on_levels(value, fitted.levels, fitted.ordered)

@@ -79,7 +79,7 @@ def complete_rows(columns: Mapping[str, Value], labels: "pd.Index[Any]", action:
         gaps = missing_rows(value)
         if action == "fail" and gaps.any():
             raise InputError(
-                f"`{name}` is missing in row {labels[gaps.argmax()]}, and `na_action` is na_fail."
+                f"`{name}` is missing in row {labels[int(gaps.argmax())]}, and `na_action` is na_fail."
             )
         counts[name] = np.count_nonzero(gaps)
         is_complete &= ~gaps

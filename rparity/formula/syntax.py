@@ -81,7 +81,7 @@ class Prefix(Node):
 
 @dataclass(frozen=True)
 class Infix(Node):
-    """Operators of equal strength, applied left to right. A sum of thousands of terms stays one level deep."""
+    """Operators of equal strength, applied left to right. A sum of thousands stays one level deep."""
 
     operands: tuple[Node, ...]
     operators: tuple[str, ...]

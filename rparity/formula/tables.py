@@ -12,7 +12,7 @@ from rparity.formula.values import Columns
 
 
 def frame_table(frame: ModelFrame) -> pd.DataFrame:
-    """The variables, then the weights and the offset argument. A matrix gives a column for each of its own."""
+    """The variables, then the weights and the offset argument. A matrix is split into its columns."""
     columns: list[tuple[str, Any]] = []
     for name, value in zip(frame.terms.variable_names, frame.values, strict=True):
         if not isinstance(value, Columns):

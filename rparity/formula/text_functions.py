@@ -18,12 +18,13 @@ def _per_level(function: Callable[[str], Any], x: Any) -> Value:
     return as_vector([*results, None] if (factor.codes < 0).any() else results)[factor.codes]
 
 
-for _name, _function in {
+_PER_LEVEL: dict[str, Callable[[str], Any]] = {
     "tolower": str.lower,
     "toupper": str.upper,
     "trimws": str.strip,
     "nchar": len,
-}.items():
+}
+for _name, _function in _PER_LEVEL.items():
     formula_function(_name)(functools.partial(_per_level, _function))
 
 

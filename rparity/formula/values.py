@@ -51,23 +51,23 @@ class FormulaFunction(NamedTuple):
 
     `rows` says what its result depends on: "own" row only, "summary" of all rows (kept for prediction), or
     "others" (it cannot be computed for new rows). One that is `labelled` gets its arguments' names first.
+    One that `reads_labels` treats the number 4 and the text "4" alike.
     """
 
     function: Callable[..., Any]
     rows: str = "own"
     labelled: bool = False
+    reads_labels: bool = False
 
 
 FUNCTIONS: dict[str, FormulaFunction] = {}
 
 
-def formula_function(
-    *names: str, rows: str = "own", labelled: bool = False
-) -> Callable[[Function], Function]:
+def formula_function(*names: str, **traits: Any) -> Callable[[Function], Function]:
     """Let formulas call the decorated function by these names. Its arguments are `Value`s."""
 
     def register(function: Function) -> Function:
-        FUNCTIONS.update(dict.fromkeys(names, FormulaFunction(function, rows, labelled)))
+        FUNCTIONS.update(dict.fromkeys(names, FormulaFunction(function, **traits)))
         return function
 
     return register

@@ -29,7 +29,7 @@ _SEQUENTIAL = ("Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)")
 
 
 def sums_by_term(solution: Solution, assign: Sequence[int]) -> dict[int, tuple[int, float]]:
-    """Each term's degrees of freedom and sum of squares, after the terms before it. The intercept is term 0."""
+    """Each term's degrees of freedom and sum of squares, after those before it. The intercept is term 0."""
     sums: dict[int, tuple[int, float]] = {}
     for column, effect in zip(solution.kept.tolist(), solution.effects.tolist(), strict=True):
         df, total = sums.get(assign[column], (0, 0.0))
@@ -126,7 +126,7 @@ def check_comparable(fits: Sequence[LinearFit]) -> None:
         if not same_response and frame.terms.variables[0] != first.terms.variables[0]:
             names = first.terms.variable_labels[0], frame.terms.variable_labels[0]
             raise InputError(
-                f"Model 1 is for `{names[0]}` and model {number} for `{names[1]}`. Fit the same response in all."
+                f"Model 1 is for `{names[0]}` and model {number} for `{names[1]}`. Fit one response in all."
             )
         if not same_response or (
             frame.positions is not None
@@ -135,8 +135,8 @@ def check_comparable(fits: Sequence[LinearFit]) -> None:
         ):
             raise InputError(
                 f"Model 1 and model {number} were fitted to different rows or values of "
-                f"`{first.terms.variable_labels[0]}` ({len(first)} and {len(frame)} rows). Fit all to the same "
-                "rows; if values are missing, drop those rows first."
+                f"`{first.terms.variable_labels[0]}` ({len(first)} and {len(frame)} rows). Fit all to the "
+                "same rows; if values are missing, drop those rows first."
             )
         if not _equal(*(np.ones(len(one)) if one.weights is None else one.weights for one in (first, frame))):
             raise InputError(f"Model 1 and model {number} have different `weights`. Fit all with the same.")

@@ -61,8 +61,8 @@ def _checked(fit: "LinearModel") -> "LinearModel":
     if not fit.settings.get("singular_ok", True) and fit.rank < fit.design.shape[1]:
         aliased = fit.coefficients.index[fit.coefficients.isna()]
         raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
-    if not math.isfinite(fit.solution.rss):
-        raise InputError("The values are too large for their squares to be computed. Rescale them.")
+    if not math.isfinite(fit.solution.rss) or 0 < abs(fit.solution.triangle[-1, -1]) < 1e-150:
+        raise InputError("The response is too large or too small for its squares to be computed. Rescale it.")
     return fit
 
 

@@ -18,6 +18,7 @@ from rparity.formula.evaluate import evaluate_text
 from rparity.formula.missing import action_name
 from rparity.formula.operators import positions
 from rparity.generics import Result, frozen
+from rparity.layout.missing import NAN
 from rparity.models.fit import FormulaFit, LinearFit
 from rparity.models.lm import LinearModel, MultipleLinearModel
 from rparity.numerics.blocks import map_blocks
@@ -79,7 +80,7 @@ def linear_prediction(fit: LinearFit, design: Design) -> Floats:
 
 
 def term_predictions(fit: LinearFit, design: Design, terms: Any, variance: float | None) -> tuple[Any, Any]:
-    """Each term's part of the predictor, centred if there is an intercept; and its error, given a `variance`."""
+    """Each term's part of the predictor, centred if there is an intercept; with a `variance`, its error."""
     spec, solution = design.spec, fit.solution
     labels = list(spec.terms.term_labels)
     chosen = range(len(labels)) if terms is None else pick_names(terms, labels, "terms")
@@ -170,7 +171,7 @@ def _predict(
     if interval == "none":
         predicted = frame.by_row(values)
     else:
-        reach = multiplier * np.sqrt(variances + noise)
+        reach = (multiplier if df else NAN) * np.sqrt(variances + noise)
         predicted = frame.by_row(np.array([values, values - reach, values + reach]).T, name_index(_LIMITS))
     if not se_fit:
         return predicted

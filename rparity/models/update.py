@@ -54,14 +54,15 @@ def update(object: Any, formula_: Any = None, *, env: Mapping[str, Any] | None =
     if not isinstance(object, FormulaFit):
         if changes or not isinstance(object, str | Formula):
             raise ArgumentError(
-                f"update() takes a fit of lm, aov or glm, or a formula; not a {type(object).__name__}."
+                f"update() takes an lm, aov or glm, or a formula; not a {type(object).__name__}."
             )
         return update_formula(as_formula(object), as_formula(change))
     known = object.argument_order
     for name in changes:
         if name not in known:
             raise ArgumentError(
-                f"The argument `{name}` is not supported by {object.call.function}().{did_you_mean(name, known)}"
+                f"The argument `{name}` is not supported by {object.call.function}()."
+                + did_you_mean(name, known)
             )
     sources = typed_arguments("update", (), changes)
     nodes = {

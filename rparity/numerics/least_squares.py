@@ -50,7 +50,7 @@ class Solution:
         return self.inverse @ self.inverse.T
 
     def unscaled_variances(self, design: Rows) -> Floats:
-        """The variance of the fit at each row, for a residual variance of 1. Times its weight, the leverage."""
+        """The fit's variance at each row, for a residual variance of 1. Times its weight, the leverage."""
 
         def squared_lengths(block: Floats, _: slice) -> Floats:
             rotated = self.inverse.T @ block.T

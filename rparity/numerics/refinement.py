@@ -71,7 +71,7 @@ def _halves(values: Floats) -> tuple[Floats, Floats]:
 
 
 def _exact_sum(values: Floats, axis: int) -> tuple[Floats, Floats]:
-    """Sums in two parts: that of the leading bits, which is exact, and that of the rest (Rump and others, 2008)."""
+    """The exact sums of the leading bits, and the sums of the rest (Rump, Ogita and Oishi, 2008)."""
     bound = np.ldexp(4.0, np.frexp(np.abs(values).sum(axis=axis, keepdims=True))[1])
     leading = (values + bound) - bound
     return leading.sum(axis=axis), (values - leading).sum(axis=axis)

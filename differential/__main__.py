@@ -83,7 +83,7 @@ def main() -> int:
             if outcome == "different":
                 print(f"Model {seed}: {step} of {model.fit[0]}")
                 print(
-                    *list(difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0))[2:14], sep="\n"
+                    *list(difflib.unified_diff(theirs.splitlines(), ours.splitlines(), n=0))[2:26], sep="\n"
                 )
     print(f"{len(models)} models. Print-outs:", ", ".join(f"{n} {outcome}" for outcome, n in tally.items()))
     return int(tally["different"] > 0)

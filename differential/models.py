@@ -100,6 +100,9 @@ def _arguments(pick: random.Random) -> tuple[str, str]:
         (0.2, "na.action = na.exclude", "na_action=r.na_exclude"),
     ]
     chosen = [choice for choice in choices if pick.random() < choice[0]]
+    if choices[0] in chosen and choices[3] in chosen:
+        # With zero weights as well as excluded rows, R's influence measures land on the wrong rows.
+        chosen[0] = (0, "weights = w + 1", 'weights="w + 1"')
     return "".join(f", {choice[1]}" for choice in chosen), "".join(f", {choice[2]}" for choice in chosen)
 
 

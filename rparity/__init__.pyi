@@ -143,7 +143,7 @@ from .models.irls import glm_control
 from .models.knn import knn, knn_reg
 from .models.links import power
 from .models.lm import lm
-from .models.loess import loess
+from .models.loess import loess, loess_control
 from .models.lowess import lowess
 from .models.naive_bayes import naiveBayes
 from .models.parts import formula, model_frame, model_matrix, terms
@@ -164,6 +164,7 @@ from .plots.terms import termplot
 from .printing.structure import str_
 from .printing.values import rprint
 from .studies.bias_variance import bias_variance
+from .studies.curves import fitted_curves
 from .studies.decomposition import decompose
 from .studies.estimators import estimator_bias
 from .studies.flexibility import flexibility_curve
@@ -251,6 +252,7 @@ __all__ = [
     "factor",
     "fisher_test",
     "fitted",
+    "fitted_curves",
     "fivenum",
     "flexibility_curve",
     "formula",
@@ -278,6 +280,7 @@ __all__ = [
     "lm",
     "load",
     "loess",
+    "loess_control",
     "logLik",
     "lowess",
     "mad",

@@ -55,12 +55,17 @@ def least_squares_misfit(rss: Any, count: int, scale: float) -> Any:
         return rss / scale - count if scale else count * np.log(rss / count)
 
 
+def equivalent_df(fit: LinearFit) -> int:
+    """The number of coefficients, to which R adds that of the rows with a weight of zero."""
+    return fit.design.shape[0] - fit.df_residual
+
+
 def penalised_misfit(fit: LinearFit, scale: float, k: float) -> float:
     """The criterion that `extractAIC` gives."""
     if isinstance(fit, GeneralizedLinearModel):
-        return fit.aic + (k - 2) * (fit.design.shape[0] - fit.df_residual)
+        return fit.aic + (k - 2) * equivalent_df(fit)
     rss = fit.solution.rss if fit.df_residual else 0.0
-    return float(least_squares_misfit(rss, fit.design.shape[0], scale)) + k * fit.rank
+    return float(least_squares_misfit(rss, fit.design.shape[0], scale)) + k * equivalent_df(fit)
 
 
 def one_fit(fit: object, function: str) -> LinearFit:
@@ -83,7 +88,8 @@ def extractAIC(fit: Any, scale: float = 0, k: float = 2) -> Floats:
     array([  2.  , 275.26])
     """
     fit = one_fit(fit, "extractAIC")
-    return np.array([fit.rank, penalised_misfit(fit, one_number(scale, "scale", 0), one_number(k, "k"))])
+    criterion = penalised_misfit(fit, one_number(scale, "scale", 0), one_number(k, "k"))
+    return np.array([equivalent_df(fit), criterion])
 
 
 @r_function

@@ -50,7 +50,9 @@ def wald_statistic(fit: LinearFit, matrix: Floats, constants: Any, covariance: F
         # A factor of the covariance, since forming the covariance itself would cost half the digits.
         scores = np.linalg.solve(np.linalg.qr((matrix @ fit.solution.inverse).T, "r").T, gaps)
     except np.linalg.LinAlgError:
-        raise InputError("The covariance of the tested coefficients is singular, so there is no test.") from None
+        raise InputError(
+            "The covariance of the tested coefficients is singular, so there is no test."
+        ) from None
     with np.errstate(all="ignore"):
         return float(scores.dot(scores) / np.float64(fit.dispersion))
 
@@ -59,7 +61,9 @@ def check_not_aliased(fit: LinearFit) -> None:
     """Refuse a fit with aliased coefficients."""
     if fit.rank < fit.design.shape[1]:
         aliased = ", ".join(fit.coefficients.index[fit.coefficients.isna()])
-        raise InputError(f"The model has aliased coefficients: {aliased}. Drop them, or pass singular_ok=True.")
+        raise InputError(
+            f"The model has aliased coefficients: {aliased}. Drop them, or pass singular_ok=True."
+        )
 
 
 def _constraints(hypothesis: Any, rhs: Any, names: list[str]) -> tuple[Floats, Floats]:
@@ -120,7 +124,10 @@ def linearHypothesis(
         columns = {"Res.Df": (df + count, df), "RSS": (rss + extra, rss), "Df": (np.nan, count)}
         columns["Sum of Sq"] = np.nan, extra
     if test == "F":
-        columns |= {"F": (np.nan, statistic / count), "Pr(>F)": (np.nan, f_upper(statistic / count, count, df))}
+        columns |= {
+            "F": (np.nan, statistic / count),
+            "Pr(>F)": (np.nan, f_upper(statistic / count, count, df)),
+        }
     else:
         columns |= {"Chisq": (np.nan, statistic), "Pr(>Chisq)": (np.nan, chisq_upper(statistic, count))}
     heading = [

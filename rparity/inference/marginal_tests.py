@@ -59,7 +59,9 @@ class _Tests:
         rows = [jointly([term, *others]) - jointly(others) for term, others in self.left_out.items()]
         return np.array(rows).reshape(-1, 2).T
 
-    def table(self, columns: dict[str, Floats], residuals: Sequence[float] = (), note: str = "") -> AnovaTable:
+    def table(
+        self, columns: dict[str, Floats], residuals: Sequence[float] = (), note: str = ""
+    ) -> AnovaTable:
         """`residuals` start the last row, if there is one. A term with no degrees of freedom is left blank."""
         fit, values, labels = self.fit, np.array(list(columns.values())).T, self.labels
         is_blank = [name != "Df" and (name != "Sum Sq" or self.kind == "II") for name in columns]
@@ -80,7 +82,9 @@ class _Tests:
         (df, sums), df_error = self.by_comparison(), self.fit.df_residual
         f = sums / df / (np.float64(error) / df_error)
         # car's own spelling, where it has compared models for type III.
-        name = "F values" if self.kind == "III" and (note or self.fit.rank < len(self.fit.assign)) else "F value"
+        name = (
+            "F values" if self.kind == "III" and (note or self.fit.rank < len(self.fit.assign)) else "F value"
+        )
         columns = {"Sum Sq": sums, "Df": df, name: f, "Pr(>F)": f_upper(f, df, df_error)}
         return self.table(columns, (error, df_error), note)
 

@@ -30,7 +30,18 @@ def one_aov(x: object, function: str) -> AnalysisOfVariance:
     """The fit, if it is one of `aov` with a single stratum."""
     if not isinstance(x, AnalysisOfVariance):
         raise ArgumentError(f"{function}() takes a fit of aov() without Error(), not a {type(x).__name__}.")
+    if x.row_count < x.design.shape[0]:
+        raise InputError(
+            f"{function}() cannot count rows that have a weight of zero. Leave them out of the fit."
+        )
     return x
+
+
+def cell_variance(fit: AnalysisOfVariance) -> float:
+    """The variance of one row. Cells are counted without weights, so residuals are too, as in R."""
+    if fit.frame.weights is None or not fit.df_residual:
+        return fit.dispersion
+    return float(fit.residual_array.dot(fit.residual_array)) / fit.df_residual
 
 
 def is_categorical(fit: AnalysisOfVariance, term: int) -> bool:
@@ -118,7 +129,7 @@ def model_tables(x: Any, type: str = "effects", se: bool = False, cterms: Any = 
     if se and any(isinstance(count, Table) for count in counts.values()):
         warn("The design is unbalanced, so its terms have no single standard error.")
     elif se:
-        variance = fit.dispersion * (2 if kind == "means" else 1)
+        variance = cell_variance(fit) * (2 if kind == "means" else 1)
         return ModelTables(
             kind, tables, counts, {term: math.sqrt(variance / n) for term, n in counts.items()}
         )

@@ -110,7 +110,9 @@ def _checked(fit: LinearFit, scale: float, test: str, k: float) -> tuple[float, 
 
 
 @r_function
-def drop1(object: Any, scope: Any = None, scale: float = 0, *, test: str = "none", k: float = 2) -> AnovaTable:
+def drop1(
+    object: Any, scope: Any = None, scale: float = 0, *, test: str = "none", k: float = 2
+) -> AnovaTable:
     """The fit without each term in turn: by default, each that is no margin of an interaction.
 
     R: `stats::drop1`. Not supported: `all.cols`. `scope` is a formula or term labels. `test` is "F",

@@ -111,7 +111,7 @@ class _Search:
     def best_move(self, trace: bool) -> str | None:
         """The move that lowers the criterion most, if any does. An aliased term goes before all others."""
         own, parts = list(self.own), []
-        if self.lower is not None and (drops := [term for term in droppable(own) if term not in self.lower]):
+        if self.lower is not None and (drops := droppable(term for term in own if term not in self.lower)):
             trials = self._holding(self.terms).dropping(own, drops)
             moves = [f"- {self.own[term]}" for term in drops]
             if aliased := [move for move, (df, _) in zip(moves, trials.changes, strict=True) if not df]:

@@ -39,7 +39,9 @@ def named_terms(labels: Any) -> dict[Variables, str]:
             raise ArgumentError('`scope` must be a formula such as "~ . + x", or the labels of terms.')
         own = labelled_terms(expand(as_formula(f"~ {label}")))
         if len(own) != 1:
-            raise InputError(f"`{label}` is not a single term. To give `scope` as a formula, start it with ~.")
+            raise InputError(
+                f"`{label}` is not a single term. To give `scope` as a formula, start it with ~."
+            )
         found[next(iter(own))] = label
     return found
 
@@ -57,7 +59,9 @@ def addable(terms: Sequence[Variables]) -> list[Variables]:
     for term in terms:
         by_variable.setdefault(min(term), []).append(term)
     return [
-        term for term in terms if not any(other < term for name in term for other in by_variable.get(name, ()))
+        term
+        for term in terms
+        if not any(other < term for name in term for other in by_variable.get(name, ()))
     ]
 
 

@@ -14,6 +14,7 @@ from rparity.errors import InputError, LimitError
 from rparity.formula.calls import ModelCall
 from rparity.generics import Result, frozen
 from rparity.inference.model_tables import (
+    cell_variance,
     chosen_terms,
     is_categorical,
     one_aov,
@@ -87,7 +88,7 @@ def _differences(fit: AnalysisOfVariance, term: int, ordered: bool, level: float
     first, second = order[np.array(np.triu_indices(len(means), 1))]
     shares = 1 / np.where(counts, counts, np.nan)
     difference = means[second] - means[first]
-    error = np.sqrt(fit.dispersion / 2 * (shares[first] + shares[second]))
+    error = np.sqrt(cell_variance(fit) / 2 * (shares[first] + shares[second]))
     reach = qtukey(level, len(means), fit.df_residual) * error
     with np.errstate(all="ignore"):
         p = ptukey(np.abs(difference) / error, len(means), fit.df_residual, lower_tail=False)

@@ -20,7 +20,8 @@ def without_each(solution: Solution, groups: Sequence[Group]) -> list[tuple[int,
         return [_difference(solve(select(solution.triangle, rest)), solution) for rest in rests]
     singles = np.square(solution.estimates / solution.unscaled_errors).tolist()
     return [
-        (len(group), singles[group[0]] if len(group) == 1 else _explained(solution, group)) for group in groups
+        (len(group), singles[group[0]] if len(group) == 1 else _explained(solution, group))
+        for group in groups
     ]
 
 

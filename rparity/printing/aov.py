@@ -26,7 +26,7 @@ _BALANCE_TOLERANCE = math.sqrt(sys.float_info.epsilon)
 
 @render.register(AnalysisOfVariance)
 def _fit(fit: AnalysisOfVariance, digits: int | None = None) -> str:
-    lines = ["Call:", "   " + "\n".join(fit.call.lines(70)), ""]
+    lines = ["Call:", "   " + "\n".join(fit.call.lines()), ""]
     lines += _term_lines(*sequential_rows(fit), fit.solution)
     return "\n".join([*lines, fit.frame.omitted.message] if fit.frame.omitted else lines)
 
@@ -50,7 +50,7 @@ def _term_lines(labels: Sequence[str], rows: Floats, solution: Solution) -> list
 
 @render.register(AovTable)
 def _table(table: AovTable, digits: int | None = None) -> str:
-    labels = pad_all([*map(str, table.index.tolist()), "(Intercept)"])[:-1]
+    labels = pad_all([*map(str, table.index.tolist()), table.widest_label])[:-1]
     padded = AnovaTable.build(table.to_numpy(), name_index(labels), table.columns, ())
     return render_anova_table(padded, digits)
 

@@ -47,21 +47,19 @@ class Statistic:
 
     def raw(self, rows: Ints) -> Any:
         if self.stype == "i":
-            return self.given(rows.astype(np.intp))
+            return self.function(self.data, rows.astype(np.intp, copy=False), **self.extras)
         counts = np.bincount(rows, minlength=len(self.data))
         return self.given(counts if self.stype == "f" else counts / self.stratum_sizes)
 
     def __call__(self, rows: Ints) -> Floats:
         return statistic_values(self.raw(rows))
 
-    def of_data(self, data: Any) -> Floats:
-        return statistic_values(self.function(data, **self.extras))
+    def of_data(self, data: Any) -> Any:
+        return self.function(data, **self.extras)
 
 
 def statistic_values(value: Any) -> Floats:
     """What a statistic returned, as a new vector."""
-    if isinstance(value, float):
-        return np.array([value])
     if value is None:
         raise ArgumentError("`statistic` returned None. It must return a number, or a vector of numbers.")
     values = value.to_numpy() if isinstance(value, pd.DataFrame) else value
@@ -101,13 +99,17 @@ class Bootstrap(Result):
     def is_stratified(self) -> bool:
         return "strata" in self.call.arguments and self.sim != "parametric"
 
+    @property
+    def draws_with_replacement(self) -> bool:
+        return self.sim in ("ordinary", "balanced")
+
     def resamples(self) -> Ints:
         """The positions in each sample, from 0. They are drawn again, which saves keeping them."""
-        if self.sim == "parametric":
-            raise InputError("A parametric bootstrap does not resample rows.")
+        if self.sim == "parametric" or self.simple:
+            raise InputError("A parametric or `simple` bootstrap keeps no record of its samples.")
         stream = Stream()
         stream.restore(self.seed)
-        return draw_resamples(stream, self.sim, self.evaluate.groups, self.R, self.simple)
+        return draw_resamples(stream, self.sim, self.evaluate.groups, self.R)
 
     def column(self, index: Any) -> int:
         """The place of the statistic that R's `index`, which counts from 1, means."""
@@ -151,29 +153,74 @@ def boot(
         "boot", _POSITIONS, {**given, "ran_gen": ran_gen, "mle": mle, "simple": simple, **extras}
     )
     count, sim = whole_number(R, "R", 1), match_arg(sim or "ordinary", _SCHEMES, "sim")
-    data = np.array(data) if isinstance(data, list | tuple | range) else snapshot(data)
-    if not hasattr(data, "shape") or not data.shape or not len(data):
-        raise InputError("`data` must be a vector, a matrix or a data frame, with at least one row.")
-    stype = match_arg(stype or "i", ("i", "f", "w"), "stype")
+    data, stype = _own_copy(data), match_arg(stype or "i", ("i", "f", "w"), "stype")
     evaluate = Statistic(statistic, data, stype, _groups(strata, len(data)), extras)
     stream, simple = current_stream(), bool(simple) and sim == "ordinary" and stype == "i"
-    seed = stream.save()
+    seed, everyone = stream.save(), np.arange(len(data))
+
+    def simulated() -> Any:
+        # A generator written as in R edits the data that it is given.
+        return snapshot(data) if ran_gen is None else ran_gen(snapshot(data), mle)
+
+    def resampled() -> Ints:
+        return draw_resamples(stream, "ordinary", evaluate.groups, 1).ravel()
+
     if sim == "parametric":
-        t0, values = _simulate(evaluate, ran_gen or _unchanged, mle, count, n_jobs)
+        t0, values = _one_by_one(evaluate.of_data, snapshot(data), simulated, count, n_jobs)
+    elif simple:
+        t0, values = _one_by_one(evaluate.raw, everyone, resampled, count, n_jobs)
     else:
-        samples = draw_resamples(stream, sim, evaluate.groups, count, simple)
-        t0 = snapshot(evaluate.raw(np.arange(len(data))))
-        values = repeat(evaluate, list(samples), n_jobs, label="boot")
-    width = len(statistic_values(t0))
-    for number, row in enumerate(values, 1):
-        if len(row) != width:
-            raise InputError(
-                f"`statistic` returned {width} values for the data, but {len(row)} for sample {number}. "
-                "If a rare level of a factor was not drawn, pass that factor as `strata`."
-            )
+        samples = draw_resamples(stream, sim, evaluate.groups, count)
+        t0 = snapshot(evaluate.raw(everyone))
+        values = repeat(functools.partial(_kept, evaluate.raw), list(samples), n_jobs, label="boot")
+    t = _stacked(values, len(statistic_values(t0)))
     t0 = statistic_values(t0) if isinstance(t0, list | tuple) else t0
     strata = np.ones(len(data)) if strata is None else snapshot(strata)
-    return Bootstrap(t0, np.array(values), call, sim, strata, seed, simple, evaluate)
+    return Bootstrap(t0, t, call, sim, strata, seed, simple, evaluate)
+
+
+def _own_copy(data: Any) -> Any:
+    if isinstance(data, list | tuple | range):
+        data = np.array(data)
+    if not getattr(data, "shape", None) or not len(data):
+        raise InputError("`data` must be a vector, a matrix or a data frame, with at least one row.")
+    if not isinstance(data, pd.DataFrame | pd.Series):
+        return data.copy() if isinstance(data, np.ndarray) else data
+    # A deep copy joins like columns, and the index is written out: both make `.iloc[rows]` quicker.
+    data = data.copy()
+    if isinstance(data.index, pd.RangeIndex):
+        data.index = pd.Index(data.index.to_numpy(), name=data.index.name)
+    return data
+
+
+def _kept(function: Callable[[Any], Any], sample: Any) -> float | Floats:
+    """The function's value in a form that its next call cannot change."""
+    value = function(sample)
+    return value if isinstance(value, float) else statistic_values(value)
+
+
+def _one_by_one(
+    function: Callable[[Any], Any], original: Any, draw: Callable[[], Any], count: int, n_jobs: int | None
+) -> tuple[Any, list[float | Floats]]:
+    """The function of the original, and of `count` samples, each of which R draws just before its turn."""
+    stream = current_stream()
+    used, t0 = stream.used, snapshot(function(original))
+    if worker_count(n_jobs) > 1 and stream.used == used:
+        samples = [draw() for _ in range(count)]
+        return t0, repeat(functools.partial(_kept, function), samples, n_jobs, label="boot")
+    return t0, repeat(lambda _: _kept(function, draw()), range(count), 1, label="boot")
+
+
+def _stacked(values: list[float | Floats], width: int) -> Floats:
+    if width == 1 and all(isinstance(value, float) for value in values):
+        return np.array(values)[:, None]
+    for number, row in enumerate(values, 1):
+        if np.size(row) != width:
+            raise InputError(
+                f"`statistic` returned {width} values for the data, but {np.size(row)} for sample {number}. "
+                "If a rare level of a factor was not drawn, pass that factor as `strata`."
+            )
+    return np.array([np.ravel(row) for row in values] if width == 1 else values)
 
 
 def _groups(strata: Any, count: int) -> tuple[Ints, ...]:
@@ -186,24 +233,3 @@ def _groups(strata: Any, count: int) -> tuple[Ints, ...]:
     if codes.min() < 0:
         raise InputError(f"`strata` is missing at position {codes.argmin() + 1}. Drop that row first.")
     return tuple(np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1]))
-
-
-def _unchanged(data: Any, mle: Any) -> Any:
-    return data
-
-
-def _simulate(
-    evaluate: Statistic, generate: Callable[[Any, Any], Any], mle: Any, count: int, n_jobs: int | None
-) -> tuple[Any, list[Floats]]:
-    """The statistic of the data, and of each simulated set."""
-    stream = current_stream()
-    used = stream.used
-    t0 = snapshot(evaluate.function(snapshot(evaluate.data), **evaluate.extras))
-
-    def draw() -> Any:
-        # A generator written as in R edits the data that it is given.
-        return generate(snapshot(evaluate.data), mle)
-
-    if worker_count(n_jobs) > 1 and stream.used == used:
-        return t0, repeat(evaluate.of_data, [draw() for _ in range(count)], n_jobs, label="boot")
-    return t0, repeat(lambda _: evaluate.of_data(draw()), range(count), 1, label="boot")

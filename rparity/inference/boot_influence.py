@@ -16,10 +16,12 @@ _NUDGE = 0.001
 def influence_values(out: Bootstrap, column: int, t: Floats | None) -> Floats:
     """The empirical influence on one statistic, or on the replicates `t`, by the method that R would choose.
 
-    Where R's regression has too few samples and gives up, the jackknife takes over.
+    Where R's regression lacks the samples that it needs, the jackknife takes over.
     """
-    if out.sim == "parametric":
-        raise InputError("A BCa interval needs resampled rows, which a parametric bootstrap does not have.")
+    if not out.draws_with_replacement:
+        raise InputError(
+            f'A BCa interval needs rows drawn with replacement, not sim="{out.sim}". Or pass `L`.'
+        )
     if t is None and out.stype == "w":
         return _by_derivative(out.evaluate, column)
     if (values := _by_regression(out, out.t[:, column] if t is None else t)) is not None:
@@ -47,11 +49,12 @@ def _by_regression(out: Bootstrap, t: Floats) -> Floats | None:
     size = len(statistic.data)
     # The shares of a stratum add up to one, so its first is left out.
     free = np.setdiff1d(np.arange(size), [rows[0] for rows in statistic.groups])
-    if is_finite.sum() <= len(free):
+    if out.simple or is_finite.sum() <= len(free):
         return None
-    shares = np.ones((is_finite.sum(), len(free) + 1))
-    for share, rows in zip(shares, out.resamples()[is_finite], strict=True):
-        share[1:] = (np.bincount(rows, minlength=size) / statistic.stratum_sizes)[free]
+    cells = out.resamples()[is_finite] + size * np.arange(is_finite.sum())[:, None]
+    counts = np.bincount(cells.ravel(), minlength=cells.size).reshape(cells.shape)
+    shares = np.ones((len(counts), len(free) + 1), order="F")
+    np.divide(counts[:, free], statistic.stratum_sizes[free], out=shares[:, 1:])
     solution = solve(triangle_of(DenseRows(shares, has_intercept=True), t[is_finite]))
     if solution.rank <= len(free):
         return None

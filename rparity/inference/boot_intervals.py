@@ -1,7 +1,7 @@
 """Bootstrap confidence intervals (Davison and Hinkley, 1997, chapter 5)."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr, ndtri
@@ -14,6 +14,8 @@ from rparity.formula.calls import ModelCall, record_call
 from rparity.generics import Result, frozen
 from rparity.inference.boot import Bootstrap, statistic_values
 from rparity.inference.boot_influence import influence_values
+
+Transform = Callable[[Any], Any]
 
 _POSITIONS = ("boot_out", "conf", "type", "index", "var_t0", "var_t", "t0", "t", "L", "h", "hdot", "hinv")
 _TYPES = ("norm", "basic", "stud", "perc", "bca")
@@ -47,11 +49,11 @@ def boot_ci(
     t0: float | None = None,
     t: Any = None,
     L: Any = None,
-    h: Callable[[Any], Any] | None = None,
-    hdot: Callable[[Any], Any] | None = None,
-    hinv: Callable[[Any], Any] | None = None,
+    h: Transform | None = None,
+    hdot: Transform | None = None,
+    hinv: Transform | None = None,
 ) -> BootIntervals:
-    """Intervals of each `type`: "norm", "basic", "stud", "perc", "bca", or by default "all"; at 95% or `conf`.
+    """Intervals of each `type` ("norm", "basic", "stud", "perc", "bca" or "all"), at 95% or at `conf`.
 
     R: `boot::boot.ci`. `index` counts from 1: the statistic and, if there is a second, its variance.
 
@@ -67,66 +69,102 @@ def boot_ci(
     levels = as_floats(0.95 if conf is None else conf, "conf")
     if not len(levels) or not ((levels > 0) & (levels < 1)).all():
         raise InputError("`conf` must be above 0 and below 1.")
-    names = [
-        match_arg(name, (*_TYPES, "all"), "type")
-        for name in np.ravel("all" if type is None else type).tolist()
-    ]
-    kinds = set(_TYPES if "all" in names else names)
-    if (t is None) != (t0 is None):
-        raise ArgumentError("Pass both `t0` and `t`, or neither.")
+    asked = np.ravel("all" if type is None else type).tolist()
+    kinds = {match_arg(name, (*_TYPES, "all"), "type") for name in asked}
+    if "all" in kinds:
+        kinds |= set(_TYPES) - (set() if boot_out.draws_with_replacement or L is not None else {"bca"})
     default = [1, 2][: boot_out.t.shape[1]]
-    column, *rest = map(boot_out.column, default if index is None else np.ravel(index).tolist())
-    originals, own_t = statistic_values(boot_out.t0), None if t is None else _by_sample(t, "t", boot_out)
-    estimate = originals[column] if t0 is None else one_number(t0, "t0")
-    values = boot_out.t[:, column] if own_t is None else own_t
-    variance = None if var_t0 is None else one_number(var_t0, "var_t0", 0)
-    variances = None if var_t is None else _by_sample(var_t, "var_t", boot_out)
-    if rest and t is None:
-        variance = originals[rest[0]] if variance is None else variance
-        variances = boot_out.t[:, rest[0]] if variances is None else variances
-    if "stud" in kinds and (variance is None or variances is None):
-        warn("Studentized intervals need the variance of each replicate. Pass `index` or `var_t` for it.")
-        kinds.remove("stud")
-    if "bca" in kinds and boot_out.sim == "parametric" and "all" in names and L is None:
-        kinds.remove("bca")
-    is_finite = np.isfinite(values)
-    _check_spread(values[is_finite], estimate)
-
+    columns = [boot_out.column(one) for one in (default if index is None else np.ravel(index).tolist())]
+    if not 1 <= len(columns) <= 2:
+        raise InputError("`index` takes one statistic, or a statistic and its variance.")
+    own_t = None if t is None else _by_sample(t, "t", boot_out)
+    tails = np.array([1 - levels, 1 + levels]).T / 2
     with np.errstate(all="ignore"):
-        slope = 1.0 if hdot is None else float(np.ravel(hdot(estimate))[0])
-        if variances is not None:
-            variances = (variances if hdot is None else variances * np.square(hdot(values)))[is_finite]
-        if h is not None:
-            estimate, values = float(np.ravel(h(estimate))[0]), as_floats(h(values.copy()), "h")
-        values, tails = values[is_finite], np.array([1 - levels, 1 + levels]).T / 2
-        found: dict[str, Floats] = {}
-        if "norm" in kinds:
-            # R uses a second statistic as the variance only where it also studentizes.
-            is_known = variance is not None and ("stud" in kinds or var_t0 is not None or index is not None)
-            spread = np.sqrt(variance * slope**2 if variance is not None and is_known else values.var(ddof=1))
-            found["normal"] = 2 * estimate - values.mean() + spread * ndtri(tails)
-        if "basic" in kinds:
-            ranks, ends = _order_statistics(values, tails[:, ::-1])
-            found["basic"] = np.hstack([ranks, 2 * estimate - ends])
-        if "stud" in kinds and variance is not None and variances is not None:
-            if variance < 0 or (variances < 0).any():
-                _refuse_variance(names)
-            else:
-                ranks, ends = _order_statistics((values - estimate) / np.sqrt(variances), tails[:, ::-1])
-                found["student"] = np.hstack([ranks, estimate - np.sqrt(variance * slope**2) * ends])
-        if "perc" in kinds:
-            found["percent"] = np.hstack(_order_statistics(values, tails))
+        replicates = _chosen(boot_out, columns, t0, own_t, var_t0, var_t).transformed(h, hdot)
+        found = _intervals(replicates, kinds, tails, var_t0 is not None)
         if "bca" in kinds:
-            influence = influence_values(boot_out, column, own_t) if L is None else as_floats(L, "L")
-            found["bca"] = np.hstack(
-                _order_statistics(values, _adjusted(tails, values, estimate, slope * influence))
-            )
+            influence = influence_values(boot_out, columns[0], own_t) if L is None else as_floats(L, "L")
+            adjusted = _adjusted(tails, replicates, replicates.slope * influence)
+            found["bca"] = np.hstack(_order_statistics(replicates.values, adjusted))
+        estimate = replicates.estimate
         if hinv is not None:
-            estimate = float(np.ravel(hinv(estimate))[0])
+            estimate = _at(hinv, estimate)
             for table in found.values():
                 table[:, -2:] = np.reshape(hinv(table[:, -2:].ravel()), (-1, 2))
     tables = {name: np.column_stack([levels, table]) for name, table in found.items()}
-    return BootIntervals(len(values), float(estimate), call, **tables)
+    return BootIntervals(len(replicates.values), estimate, call, **tables)
+
+
+class _Replicates(NamedTuple):
+    """One statistic and its finite replicates, with any variances. `slope` is that of its scale."""
+
+    estimate: float
+    values: Floats
+    variance: float | None
+    variances: Floats | None
+    slope: float = 1.0
+
+    def transformed(self, h: Transform | None, hdot: Transform | None) -> "_Replicates":
+        """The same on the scale of `h`, with variances by the delta method."""
+        estimate, values, variance, variances, slope = self
+        if hdot is not None:
+            slope = _at(hdot, estimate)
+            variance = None if variance is None else variance * slope**2
+            variances = None if variances is None else variances * np.square(hdot(values.copy()))
+        if h is not None:
+            estimate, values = _at(h, estimate), as_floats(h(values.copy()), "h")
+            if not np.isfinite(estimate + values.sum()):
+                raise InputError("`h` has no finite value for the statistic or for some of its replicates.")
+        return _Replicates(estimate, values, variance, variances, slope)
+
+
+def _at(function: Transform, value: float) -> float:
+    return float(np.ravel(function(np.float64(value)))[0])
+
+
+def _chosen(
+    out: Bootstrap, columns: list[int], t0: float | None, t: Floats | None, var_t0: float | None, var_t: Any
+) -> _Replicates:
+    if (t is None) != (t0 is None):
+        raise ArgumentError("Pass both `t0` and `t`, or neither.")
+    originals = statistic_values(out.t0).tolist()
+    variance = None if var_t0 is None else one_number(var_t0, "var_t0", 0)
+    variances = None if var_t is None else _by_sample(var_t, "var_t", out)
+    if len(columns) == 2 and t is None:
+        variance = originals[columns[1]] if variance is None else variance
+        variances = out.t[:, columns[1]] if variances is None else variances
+    estimate = originals[columns[0]] if t0 is None else one_number(t0, "t0")
+    values = out.t[:, columns[0]] if t is None else t
+    is_finite = np.isfinite(values)
+    _check_spread(values[is_finite], estimate)
+    return _Replicates(
+        estimate, values[is_finite], variance, None if variances is None else variances[is_finite]
+    )
+
+
+def _intervals(replicates: _Replicates, kinds: set[str], tails: Floats, is_known: bool) -> dict[str, Floats]:
+    """All but the BCa interval. The normal one uses the statistic's own variance only if it `is_known`."""
+    estimate, values, variance, variances, _ = replicates
+    found: dict[str, Floats] = {}
+    if "norm" in kinds:
+        spread = np.sqrt(variance if variance is not None and is_known else values.var(ddof=1))
+        found["normal"] = 2 * estimate - values.mean() + spread * ndtri(tails)
+    if "basic" in kinds:
+        ranks, ends = _order_statistics(values, tails[:, ::-1])
+        found["basic"] = np.hstack([ranks, 2 * estimate - ends])
+    if "stud" in kinds:
+        if variance is not None and variances is not None and not (variance >= 0 and variances.min() >= 0):
+            warn(
+                "The second statistic is taken as the variance of the first, but is not positive. Pass `index=1`."
+            )
+        if variance is None or variances is None or not (variances > 0).any():
+            warn("Studentized intervals need the variance of each replicate. Pass `index` or `var_t` for it.")
+        else:
+            ranks, ends = _order_statistics((values - estimate) / np.sqrt(variances), tails[:, ::-1])
+            found["student"] = np.hstack([ranks, estimate - np.sqrt(variance) * ends])
+    if "perc" in kinds:
+        found["percent"] = np.hstack(_order_statistics(values, tails))
+    return found
 
 
 def _by_sample(given: Any, name: str, out: Bootstrap) -> Floats:
@@ -145,13 +183,6 @@ def _check_spread(values: Floats, estimate: float) -> None:
         raise InputError(f"The statistic is {values[0]:g} in every sample, so it has no interval.")
 
 
-def _refuse_variance(names: list[str]) -> None:
-    message = "The second statistic is taken as the variance of the first, but it has negative values."
-    if "stud" in names:
-        raise InputError(f"{message} Say in `index` or `var_t` what the variance is.")
-    warn(f"{message} Pass `index=1`, unless it is a variance.")
-
-
 def _order_statistics(values: Floats, tails: Floats) -> tuple[Floats, Floats]:
     """The ranks of these quantiles, and the values there, interpolated on the normal scale (their 5.8)."""
     ordered = np.sort(values[np.isfinite(values)])
@@ -162,9 +193,9 @@ def _order_statistics(values: Floats, tails: Floats) -> tuple[Floats, Floats]:
     return ranks.round(2), np.interp(ndtri(tails), ndtri(np.arange(1, count + 1) / (count + 1)), ordered)
 
 
-def _adjusted(tails: Floats, values: Floats, estimate: float, influence: Floats) -> Floats:
+def _adjusted(tails: Floats, replicates: _Replicates, influence: Floats) -> Floats:
     """The tail probabilities, corrected for bias and skewness (Efron, 1987)."""
-    bias = ndtri(np.mean(values < estimate))
+    bias = ndtri(np.mean(replicates.values < replicates.estimate))
     acceleration = np.sum(influence**3) / (6 * np.sum(influence**2) ** 1.5)
     if not np.isfinite(bias + acceleration):
         raise InputError(

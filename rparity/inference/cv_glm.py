@@ -100,8 +100,8 @@ def _fit_to(table: pd.DataFrame, fit: Any) -> GeneralizedLinearModel:
         fit = fit_generalized(fit.call, fit.terms, table, source.variables, fit.settings)
     if len(fit.frame) != len(table) or "subset" in fit.settings:
         raise InputError(
-            f"`data` has {len(table)} rows, but the fit uses {len(fit.frame)}. Apply any `subset` and drop the "
-            "rows with missing values first, then fit and cross-validate on what is left."
+            f"`data` has {len(table)} rows, but the fit uses {len(fit.frame)}. Apply any `subset` and drop "
+            "the rows with missing values first, then fit and cross-validate on what is left."
         )
     return fit  # type: ignore[no-any-return]
 

@@ -16,7 +16,6 @@ from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.distributions.tails import t_quantile
 from rparity.errors import InputError, warn
 from rparity.inference.coefficients import limit_labels
-from rparity.inference.glm_summary import dispersion_and_df
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.glm_rows import ChosenColumns, estimate, prepared
 from rparity.models.irls import control_from
@@ -35,7 +34,9 @@ def _confint(fit: GeneralizedLinearModel, parm: Any = None, level: float = 0.95)
             "The fit leaves no residuals to estimate its dispersion from, so it has no intervals."
         )
     chosen = list(range(len(names))) if parm is None else pick_names(parm, names, "parm")
-    reach = -t_quantile((1 - level) / 8, dispersion_and_df(fit, None)[1])
+    # For the grid alone, R counts aliased columns and rows of weight zero.
+    df = math.inf if fit.has_fixed_dispersion else max(len(fit.frame) - len(names), 1)
+    reach = -t_quantile((1 - level) / 8, df)
     cutoffs = t_quantile((1 - level) / 2, math.inf) * np.array([1, -1])
     limits, kept = np.full((len(chosen), 2), np.nan), fit.solution.kept.tolist()
     for row, column in enumerate(chosen):

@@ -60,9 +60,7 @@ def repeat(
             with contextlib.closing(_spread(function, tasks, seeds, workers)) as batches:
                 for batch in batches:
                     if batch.has_drawn:
-                        warn(
-                            "The function draws random numbers, so it runs in turn and `n_jobs` has no effect."
-                        )
+                        warn("The function draws random numbers, so it runs in turn despite `n_jobs`.")
                         break
                     results += batch.results
                     warned += batch.warned

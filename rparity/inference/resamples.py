@@ -13,18 +13,16 @@ _MOST_INDEXES = 2_000_000_000
 _DRAWS_AT_ONCE = 1_000_000
 
 
-def draw_resamples(
-    stream: Stream, sim: str, strata: Sequence[Ints], count: int, simple: bool = False
-) -> Ints:
+def draw_resamples(stream: Stream, sim: str, strata: Sequence[Ints], count: int) -> Ints:
     """A row of positions for each of `count` samples. Each stratum lists the positions that it holds."""
     size = sum(map(len, strata))
     if size * count > _MOST_INDEXES:
-        raise LimitError(f"{count} samples of {size} rows exceed {_MOST_INDEXES:,} rows in all. Lower `R`.")
-    samples = np.empty((count, size), dtype=np.min_scalar_type(-size))
-    if simple:
-        for row in samples:
-            row[:] = draw_resamples(stream, sim, strata, 1)[0]
-        return samples
+        raise LimitError(
+            f"{count} samples of {size} rows exceed {_MOST_INDEXES:,} rows in all. Pass `simple=True`."
+        )
+    samples = np.empty(
+        (count, size), dtype=np.intp if size * count <= _DRAWS_AT_ONCE else np.min_scalar_type(-size)
+    )
     for rows in strata:
         if len(rows) == 1:
             samples[:, rows] = rows

@@ -1,5 +1,6 @@
 """The families of a generalized linear model: a link, a variance function and, unless quasi, a likelihood."""
 
+import functools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -34,9 +35,27 @@ class Family(Result):
     def is_binomial(self) -> bool:
         return self.family in ("binomial", "quasibinomial")
 
+    @functools.cached_property
+    def slope_is_variance(self) -> bool:
+        """Whether the link is the canonical one, with no constant factor."""
+        return (self.link, self.spread.name) in (
+            ("logit", "mu(1-mu)"),
+            ("log", "mu"),
+            ("identity", "constant"),
+        )
+
     @property
     def is_least_squares(self) -> bool:
         return self.link == "identity" and self.spread.name == "constant"
+
+    def allows(self, eta: Floats, mean: Floats) -> bool:
+        """Whether these values are in range. The usual links see to that themselves."""
+        curve, spread = self.curve, self.spread
+        return bool(
+            (spread.low <= curve.low or spread.low < mean.min())
+            and (curve.high <= spread.high or mean.max() < spread.high)
+            and not (curve.needs_positive and eta.min() <= 0)
+        )
 
     @np.errstate(all="ignore")
     def linkfun(self, mu: Any) -> Floats:
@@ -168,11 +187,10 @@ def as_family(family: Any) -> Family:
     """A family, from itself, its function or its name."""
     if isinstance(family, str):
         if (name := family.replace(".", "_")) not in _FAMILIES:
-            raise InputError(
-                f"`family` must be one of {', '.join(_FAMILIES)}, not {family!r}.{did_you_mean(name, _FAMILIES)}"
-            )
+            hint = did_you_mean(name, _FAMILIES)
+            raise InputError(f"`family` must be one of {', '.join(_FAMILIES)}, not {family!r}.{hint}")
         family = _FAMILIES[name]
-    if family in _FAMILIES.values() if callable(family) else False:
+    if callable(family) and family in _FAMILIES.values():
         family = family()
     if not isinstance(family, Family):
         raise ArgumentError(

@@ -1,5 +1,6 @@
 """The generalized linear model."""
 
+import dataclasses
 import functools
 import math
 from collections.abc import Mapping, Sequence
@@ -86,7 +87,14 @@ class GeneralizedLinearModel(LinearFit):
         rows = self.estimate.design if design is None else design
         if columns is not None:
             rows = ChosenColumns(rows, np.asarray(columns, dtype=np.intp))
-        found = estimate(rows, self.estimate.observed, control_from(self.settings)._replace(trace=False))
+        observed = self.estimate.observed
+        # R's refits see proportions and weights, and so start from other means than the fit did.
+        eta = (
+            None
+            if observed.trials is None
+            else self.family.linkfun(dataclasses.replace(observed, trials=None).start_means())
+        )
+        found = estimate(rows, observed, control_from(self.settings)._replace(trace=False), eta=eta)
         if not found.iterations.converged:
             warn("A model that this one is compared with did not converge. Raise `maxit` in glm().")
         return found

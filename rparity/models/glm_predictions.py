@@ -44,6 +44,7 @@ def _predict(
         if se_fit:
             slopes = 1.0 if kind == "link" else np.abs(fit.family.mu_eta(eta))
             errors = design.frame.by_row(np.sqrt(variance * fit.solution.unscaled_variances(design)) * slopes)
-            if len(eta) == 1 and kind == "link":  # R leaves this one unnamed.
+            # R loses the labels of a single row or column, unless the link's slopes bring them back.
+            if 1 in (len(eta), fit.rank) and (kind == "link" or fit.family.link == "identity"):
                 errors = np.array(errors)
     return Prediction(predicted, errors, residual_scale=math.sqrt(variance)) if se_fit else predicted

@@ -30,6 +30,17 @@ class Observations:
     def row_count(self) -> int:
         return int(np.count_nonzero(self.weights))
 
+    @functools.cached_property
+    def _failures(self) -> Floats | None:
+        """1 - y, if each row is one success or one failure."""
+        failures = 1.0 - self.y
+        return failures if self.family.spread.high == 1 and not np.count_nonzero(failures * self.y) else None
+
+    def deviance(self, mean: Floats) -> float:
+        if self._failures is not None:  # One logarithm does the work of two.
+            return -2 * float(np.log(np.abs(self._failures - mean)).dot(self.weights))
+        return 2 * float(self.family.spread.half_deviance(self.y, mean).dot(self.weights))
+
     def take(self, rows: Ints) -> "Observations":
         offset, trials = (None if values is None else values[rows] for values in (self.offset, self.trials))
         return Observations(self.family, self.y[rows], self.weights[rows], offset, trials)

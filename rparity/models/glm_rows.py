@@ -13,10 +13,12 @@ from rparity.models.glm_response import Observations
 from rparity.models.irls import Control, Iterations, iterate
 from rparity.numerics.blocks import DenseRows, Rows, map_blocks, read_block
 from rparity.numerics.least_squares import Solution, solve
-from rparity.numerics.triangle import triangle_of
+from rparity.numerics.triangle import triangle_of, upper_factor
 
 # A design of up to this many numbers is encoded once, not in each iteration.
 _DENSE_CELLS = 2_000_000
+# Up to here a plain QR, which is as accurate as R's, takes less time than the kernel needs to set up.
+_TINY_CELLS = 2_000
 
 
 class ChosenColumns:
@@ -33,7 +35,11 @@ class ChosenColumns:
 
 def prepared(design: Rows) -> Rows:
     """The design in the form that is quickest to read many times."""
-    if isinstance(design, DenseRows) or math.prod(design.shape) > _DENSE_CELLS:
+    if (
+        isinstance(design, DenseRows)
+        or math.prod(design.shape) > _DENSE_CELLS
+        or getattr(design, "cells", None)
+    ):
         return design
     return DenseRows(read_block(design, slice(0, design.shape[0])), design.has_intercept)
 
@@ -45,13 +51,7 @@ class RowStep:
         family = observed.family
         self.design, self.observed, self.eta = design, observed, eta
         self.mean, self.slope = family.curve.mean_and_slope(eta)
-        is_valid = (
-            family.spread.low < self.mean.min()
-            and self.mean.max() < family.spread.high
-            and not (family.curve.needs_positive and eta.min() <= 0)
-        )
-        halves = family.spread.half_deviance(observed.y, self.mean)
-        self.deviance = 2 * float(halves.dot(observed.weights)) if is_valid else math.inf
+        self.deviance = observed.deviance(self.mean) if family.allows(eta, self.mean) else math.inf
 
     @classmethod
     def at(cls, design: Rows, observed: Observations, coefficients: Floats) -> "RowStep":
@@ -64,8 +64,9 @@ class RowStep:
         return cls(design, observed, eta if observed.offset is None else eta + observed.offset)
 
     def working_weights(self) -> Floats:
+        family, weights = self.observed.family, self.observed.weights * self.slope
         return (
-            self.observed.weights * self.slope * self.slope / self.observed.family.spread.function(self.mean)
+            weights if family.slope_is_variance else weights * self.slope / family.spread.function(self.mean)
         )
 
     def working_residuals(self) -> Floats:
@@ -74,7 +75,13 @@ class RowStep:
     def triangle(self) -> Floats:
         offset = self.observed.offset
         response = self.working_residuals() + (self.eta if offset is None else self.eta - offset)
-        return triangle_of(self.design, response, self.working_weights())
+        design, weights = self.design, self.working_weights()
+        if not isinstance(design, DenseRows) or design.matrix.size > _TINY_CELLS:
+            return triangle_of(design, response, weights)
+        stack, roots = np.empty((design.shape[1] + 1, len(response))), np.sqrt(weights)
+        np.multiply(design.matrix.T, roots, stack[:-1])
+        np.multiply(response, roots, stack[-1])
+        return upper_factor(stack.T)
 
 
 @frozen
@@ -142,10 +149,10 @@ def estimate(
     start: Floats | None = None,
     eta: Floats | None = None,
 ) -> Estimate:
-    """Fit from the linear predictor `eta`, or else from the coefficients `start`, or else from the response."""
+    """Fit from the linear predictor `eta`, else from the coefficients `start`, else from the response."""
     design = prepared(design)
     step_at = functools.partial(RowStep.at, design, observed)
-    if eta is None and start is None:
-        eta = observed.family.curve.linkfun(observed.start_means())
-    first = step_at(start) if eta is None and start is not None else RowStep(design, observed, eta)  # type: ignore[arg-type]
-    return Estimate(observed, iterate(step_at, first, start, control))
+    if eta is None and start is not None:
+        return Estimate(observed, iterate(step_at, step_at(start), start, control))
+    eta = observed.family.curve.linkfun(observed.start_means()) if eta is None else eta
+    return Estimate(observed, iterate(step_at, RowStep(design, observed, eta), start, control))

@@ -25,11 +25,13 @@ _CAUCHIT_REACH = 1 / math.tan(math.pi * EPSILON)
 
 @frozen
 class Link:
-    """A link. `mean_and_slope` gives its inverse and that one's derivative, which share most of their work."""
+    """A link. `mean_and_slope` gives its inverse, which stays between `low` and `high`, and the slope."""
 
     name: str
     linkfun: Curve
     mean_and_slope: Callable[[Floats], tuple[Floats, Floats]]
+    low: float = -math.inf
+    high: float = math.inf
     needs_positive: bool = False
 
     def __repr__(self) -> str:
@@ -105,12 +107,12 @@ def _root(exponent: float, eta: Floats) -> tuple[Floats, Floats]:
 _LINKS = {
     link.name: link
     for link in (
-        Link("logit", special.logit, _logistic),
-        Link("probit", special.ndtri, _normal),
-        Link("cauchit", _cauchit, _cauchy),
-        Link("cloglog", _cloglog, _gumbel),
+        Link("logit", special.logit, _logistic, 0, 1),
+        Link("probit", special.ndtri, _normal, 0, 1),
+        Link("cauchit", _cauchit, _cauchy, 0, 1),
+        Link("cloglog", _cloglog, _gumbel, 0, 1),
         Link("identity", np.positive, _identity),
-        Link("log", np.log, _exponential),
+        Link("log", np.log, _exponential, 0),
         Link("sqrt", np.sqrt, _square, needs_positive=True),
         Link("inverse", np.reciprocal, _reciprocal),
         Link("1/mu^2", functools.partial(_raised, -2.0), _inverse_root, needs_positive=True),
@@ -142,4 +144,6 @@ def power(lambda_: float = 1) -> Link:
     if exponent <= 0 or exponent == 1:
         return _LINKS["identity" if exponent == 1 else "log"]
     name = f"mu^{number_label(round(exponent, 3))}"
-    return Link(name, functools.partial(_raised, exponent), functools.partial(_root, exponent), True)
+    return Link(
+        name, functools.partial(_raised, exponent), functools.partial(_root, exponent), 0, needs_positive=True
+    )

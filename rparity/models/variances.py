@@ -31,7 +31,8 @@ class Variance:
 
 def _y_log_ratio(y: Floats, mean: Floats) -> Floats:
     """y log(y / mean), which is 0 where y is."""
-    return y * np.log(y / mean + (y == 0))
+    is_zero = y == 0
+    return y * np.log(y / (mean + is_zero) + is_zero)
 
 
 def _normal_deviance(y: Floats, mean: Floats) -> Floats:

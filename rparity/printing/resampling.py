@@ -11,6 +11,7 @@ from rparity.inference.boot_intervals import BootIntervals
 from rparity.inference.cv_glm import CrossValidation
 from rparity.layout.labels import number_label
 from rparity.layout.matrices import matrix_lines
+from rparity.layout.missing import undefined
 from rparity.layout.numbers import format_numbers
 from rparity.layout.rounding import round_number
 
@@ -41,19 +42,20 @@ def _bootstrap(out: Bootstrap, digits: int | None = None) -> str:
         if not len(values := column[~np.isnan(column)]):
             absent.append(f"WARNING: All values of t{number}* are NA")
             continue
-        with np.errstate(all="ignore"):
-            error = values.std(ddof=1) if len(values) > 1 else math.nan
-            # R sums in extended precision, so that a constant has no bias at all.
-            rows[f"t{number}*"] = (
-                original,
-                float(values.mean(dtype=np.longdouble)) - original,
-                error if np.ptp(values) or len(values) == 1 else 0.0,
-            )
+        rows[f"t{number}*"] = original, *_bias_and_error(values, original)
     columns = [format_numbers(column, digits) for column in zip(*rows.values(), strict=True)]
     table = matrix_lines(list(rows), ["original", " bias  ", " std. error"], columns) if rows else []
     return "\n".join(
-        ["", title, "", "", "Call:", *out.call.lines(70), "", "", "Bootstrap Statistics :", *table, *absent]
+        ["", title, "", "", "Call:", *out.call.lines(), "", "", "Bootstrap Statistics :", *table, *absent]
     )
+
+
+@np.errstate(all="ignore")
+def _bias_and_error(values: Floats, original: float) -> tuple[float, float]:
+    # Around one of its own values, a constant has no error at all, as in R.
+    offsets = values - values[0] if np.isfinite(values[0]) else values
+    mean = values[0] + offsets.mean()
+    return mean - original, float(undefined(offsets.std(ddof=1))) if len(values) > 1 else math.nan
 
 
 @render.register(BootIntervals)
@@ -62,7 +64,7 @@ def _intervals(result: BootIntervals, digits: int | None = None) -> str:
     lines = [
         "BOOTSTRAP CONFIDENCE INTERVAL CALCULATIONS",
         f"Based on {result.R} bootstrap replicates",
-        *("", "CALL : ", *result.call.lines(70), ""),
+        *("", "CALL : ", *result.call.lines(), ""),
     ]
     if not tables:
         return "\n".join([*lines, "Intervals : "])
@@ -70,20 +72,19 @@ def _intervals(result: BootIntervals, digits: int | None = None) -> str:
     scale = "Calculations and Intervals on " + (" Transformed Scale" if "h" in given else "Original Scale")
     if "hinv" in given:
         scale = "Calculations on Transformed Scale;  Intervals on Original Scale"
-    return "\n".join([*lines, "Intervals : ", _limits(tables), scale, *_cautions(tables, result.R)])
+    return "\n".join(
+        [*lines, "Intervals : ", _limits(tables, result.t0), scale, *_cautions(tables, result.R)]
+    )
 
 
-def _limits(tables: dict[str, Floats]) -> str:
-    limits = np.hstack([table[:, -2:] for table in tables.values()])
-    largest = np.abs(limits[np.isfinite(limits)]).max(initial=1.0)
-    decimals = min(max(4 - math.ceil(math.log10(largest)), 0), 4)
-    texts = format_numbers(
-        [round_number(value, decimals) for value in limits.ravel().tolist()], nsmall=decimals
-    )
-    cells = np.reshape(
-        [f"({low}, {high} )" for low, high in zip(texts[::2], texts[1::2], strict=True)], (len(limits), -1)
-    )
-    levels = [f"{number_label(100 * level)}%" for level in next(iter(tables.values()))[:, 0]]
+def _limits(tables: dict[str, Floats], estimate: float) -> str:
+    """The estimate sets the decimals, and the limits share their format with the levels."""
+    decimals = min(max(4 - math.ceil(math.log10(abs(estimate) or 1)), 0), 4)
+    percents = (100 * next(iter(tables.values()))[:, 0]).tolist()
+    limits = undefined(np.hstack([table[:, -2:] for table in tables.values()])).ravel().tolist()
+    texts = format_numbers([round_number(value, decimals) for value in limits + percents])[: len(limits)]
+    pairs = [f"({low}, {high} )" for low, high in zip(texts[::2], texts[1::2], strict=True)]
+    cells, levels = np.reshape(pairs, (len(percents), -1)), [f"{number_label(level)}%" for level in percents]
     headings, parts = [_KINDS[name][0] for name in tables], []
     for places in np.array_split(np.arange(len(tables)), 2 if len(tables) > 3 else 1):
         rows = ["   ".join([level, *row[places]]) + "  " for level, row in zip(levels, cells, strict=True)]

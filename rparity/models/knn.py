@@ -17,7 +17,8 @@ from rparity.generics import Result, frozen
 from rparity.models.features import Features, check_known, formula_rows, given_classes, response_classes
 from rparity.models.flexible import FlexibleFit, is_formula, refuse_unused
 from rparity.models.predictions import refuse_data_argument
-from rparity.numerics.neighbours import classify, left_out_means, neighbour_means
+from rparity.numerics.neighbours import left_out_means, neighbour_means
+from rparity.numerics.votes import classify
 
 
 class VotedClasses(pd.Categorical):  # type: ignore[type-arg]

@@ -20,8 +20,8 @@ from rparity.formula.replay import replay
 from rparity.generics import as_method, frozen
 from rparity.models.flexible import FlexibleFit, is_formula, refuse_unused, typed_in_order
 from rparity.models.lowess import Curve, finite_points, only_predictor
-from rparity.numerics.brent import minimize
 from rparity.numerics.smoothing_spline import Spline, SplineProblem, default_knot_count, inverse_band
+from rparity.numerics.spline_choice import Criterion
 
 _SEARCH = {"low": -1.5, "high": 1.5, "tol": 1e-4, "eps": 2e-8, "maxit": 500}
 
@@ -36,7 +36,7 @@ class Points(NamedTuple):
 
 @frozen
 class SmoothSpline(FlexibleFit):
-    """A smoothing spline, with R's fields. `x`, `y`, `yin`, `w` and `lev` have a value for each distinct x."""
+    """A smoothing spline, with R's fields. `x`, `y`, `yin`, `w` and `lev` hold one value per distinct x."""
 
     call: ModelCall
     frame: ModelFrame | None
@@ -51,7 +51,7 @@ class SmoothSpline(FlexibleFit):
     cv: bool
     cv_crit: float
     pen_crit: float
-    crit: float
+    criterion: Criterion
     df: float
     spar: float
     ratio: float
@@ -64,6 +64,11 @@ class SmoothSpline(FlexibleFit):
     @property
     def n(self) -> int:
         return len(self.groups)
+
+    @property
+    def crit(self) -> float:
+        with np.errstate(all="ignore"):
+            return self.criterion(self.lambda_)
 
     def at(self, x: Floats, derivative: int = 0) -> Floats:
         extent = self.x[-1] - self.x[0]
@@ -109,20 +114,21 @@ def smooth_spline(
         refuse_unused("smooth_spline", "vectors", data=data, subset=subset)
     if not isinstance(cv, bool | np.bool_):
         raise ArgumentError(f"`cv` must be True (leave one out) or False (generalized), not {cv!r}.")
+    if sum(given is not None for given in (df, spar, lambda_)) > 1:
+        raise ArgumentError("Give only one of `df`, `spar` and `lambda_`.")
     points = _points(x, y, w)
     groups, distinct, tolerance = _pool(points, tol)
     if cv and len(distinct.x) < len(groups):
-        warn(
-            "Some x values are tied, so leave-one-out cross-validation leaves out groups. cv=False suits ties."
-        )
+        warn("Some x values are tied, so cross-validation leaves out groups of points. cv=False suits ties.")
     scaled = (distinct.x - distinct.x[0]) / (distinct.x[-1] - distinct.x[0])
     problem = SplineProblem.of(scaled, distinct.y, distinct.w, _inner_knots(scaled, all_knots, nknots))
     offset, penalty = one_number(df_offset, "df_offset"), one_number(penalty, "penalty")
     within = float(points.w @ (points.y - distinct.y[groups]) ** 2)
-    search = _Search(problem, distinct, within, bool(cv), offset, penalty)
-    spar, iterations, crit = search.run(df, spar, lambda_, control_spar or {})
-    coefficients = problem.coefficients(search.factor)
-    fitted, leverages = problem.fitted(coefficients), problem.leverages(inverse_band(search.factor))
+    criterion = Criterion(problem, within, _checked_df(df, len(scaled)), bool(cv), offset, penalty)
+    spar, chosen, iterations = _choose(criterion, spar, lambda_, control_spar or {})
+    factor = problem.factor(chosen)
+    coefficients = problem.coefficients(factor)
+    fitted, leverages = problem.fitted(coefficients), problem.leverages(inverse_band(factor))
     residuals, trace = points.y - fitted[groups], leverages.sum()
     with np.errstate(all="ignore"):
         own = (
@@ -134,9 +140,9 @@ def smooth_spline(
     return SmoothSpline(
         call, frame, points, groups, Spline(problem.knots, coefficients),
         x=distinct.x, y=fitted, yin=distinct.y, w=distinct.w, lev=leverages,
-        cv=bool(cv), cv_crit=score, pen_crit=float(distinct.w @ (distinct.y - fitted) ** 2), crit=crit,
+        cv=bool(cv), cv_crit=score, pen_crit=float(distinct.w @ (distinct.y - fitted) ** 2), criterion=criterion,
         df=float(trace), spar=spar, ratio=problem.ratio if lambda_ is None else math.nan,
-        lambda_=search.lambda_, iterations=iterations, tol=tolerance,
+        lambda_=chosen, iterations=iterations, tol=tolerance,
     )  # fmt: skip
 
 
@@ -188,54 +194,28 @@ def _inner_knots(x: Floats, all_knots: Any, nknots: Any) -> Floats:
     return x[(1 + np.arange(1, count - 1) * ((len(x) - 1) / (count - 1))).astype(np.intp) - 1]
 
 
-class _Search:
-    """The choice of λ. As in R, the fit is that of the last trial, and `spar` that of the best."""
+def _choose(
+    criterion: Criterion, spar: Any, lambda_: Any, control: Mapping[str, float]
+) -> tuple[float, float, int]:
+    """`spar`, λ, and the number of trials that it took to find them."""
+    for name in set(control) - set(_SEARCH):
+        raise ArgumentError(f"`control_spar` has no setting `{name}`.{did_you_mean(name, _SEARCH)}")
+    if lambda_ is not None:
+        return math.nan, one_number(lambda_, "lambda_", 0, 1e300), 0
+    if spar is not None:
+        spar = one_number(spar, "spar", -10, 10)
+        return spar, criterion.problem.lambda_at(spar), 0
+    low, high, tol, eps, most = (
+        one_number(control.get(name, value), name, -10, 1e6 if name == "maxit" else 10)
+        for name, value in _SEARCH.items()
+    )
+    return criterion.search(low, high, tol, eps, int(most))
 
-    def __init__(
-        self, problem: SplineProblem, points: Points, within: float, cv: bool, offset: float, penalty: float
-    ) -> None:
-        self.problem, self.points, self.within = problem, points, within
-        self.cv, self.offset, self.penalty = cv, offset, penalty
-        self.total_weight, self.df = float(points.w.sum()), math.nan
 
-    def run(self, df: Any, spar: Any, lambda_: Any, control: Mapping[str, float]) -> tuple[float, int, float]:
-        """Give `spar`, the number of trials, and the criterion."""
-        if sum(given is not None for given in (df, spar, lambda_)) > 1:
-            raise ArgumentError("Give only one of `df`, `spar` and `lambda_`.")
-        for name in set(control) - set(_SEARCH):
-            raise ArgumentError(f"`control_spar` has no setting `{name}`.{did_you_mean(name, _SEARCH)}")
-        if df is not None:
-            self.df, count = one_number(df, "df"), len(self.points.x)
-            if not 1 < self.df <= count:
-                raise InputError(
-                    f"`df` must be above 1 and at most {count}, the number of distinct x; not {df:g}."
-                )
-        with np.errstate(all="ignore"):
-            if lambda_ is not None:
-                return math.nan, 0, self._criterion(one_number(lambda_, "lambda_", 0, 1e300))
-            if spar is not None:
-                return (spar := one_number(spar, "spar", -10, 10)), 0, self._at_spar(spar)
-            low, high, tol, eps, most = (
-                one_number(control.get(name, value), name, -10, 1e6) for name, value in _SEARCH.items()
-            )
-            return *minimize(self._at_spar, low, min(high, 10), tol, eps, int(most)), self.crit
-
-    def _at_spar(self, spar: float) -> float:
-        self.crit = self._criterion(self.problem.ratio * 256 ** (3 * spar - 1))
-        return self.crit
-
-    def _criterion(self, lambda_: float) -> float:
-        problem, (_, y, w) = self.problem, self.points
-        self.lambda_, self.factor = lambda_, problem.factor(lambda_)
-        inverse = inverse_band(self.factor)
-        if not math.isnan(self.df):
-            return 3 + (self.df - problem.trace(inverse)) ** 2
-        residuals = y - problem.fitted(problem.coefficients(self.factor))
-        if self.cv:
-            residuals /= 1 - problem.leverages(inverse)
-            return float((self.within + (residuals * w) @ residuals) / len(y))
-        unused = 1 - (self.offset + self.penalty * problem.trace(inverse)) / self.total_weight
-        return float((self.within + (residuals * w) @ residuals) / self.total_weight / unused**2)
+def _checked_df(df: Any, count: int) -> float | None:
+    if df is not None and not 1 < (df := one_number(df, "df")) <= count:
+        raise InputError(f"`df` must be above 1 and at most {count}, the number of distinct x; not {df:g}.")
+    return None if df is None else float(df)
 
 
 @generics.predict.register(SmoothSpline)

@@ -64,6 +64,7 @@ class SplineProblem:
     """Everything about sorted, distinct points that does not depend on the amount of smoothing."""
 
     knots: Floats
+    y: Floats
     weights: Floats
     counts: Ints
     basis: Floats
@@ -82,7 +83,7 @@ class SplineProblem:
             gram += _band(first[block], weighted[_ROWS] * basis[_COLUMNS, block], size)
             moments += np.bincount((first[block] + _FOUR).ravel(), (weighted * y[block]).ravel(), size)
         return cls(
-            knots, weights, np.bincount(first, minlength=size - 3), basis, gram, _penalty(knots), moments
+            knots, y, weights, np.bincount(first, minlength=size - 3), basis, gram, _penalty(knots), moments
         )
 
     @functools.cached_property
@@ -90,13 +91,20 @@ class SplineProblem:
         """The scale of λ: the ratio of the traces, away from the ends."""
         return float(self.gram[2:-3, 0].sum() / self.penalty[2:-3, 0].sum()) if len(self.gram) > 5 else 1.0
 
+    @functools.cached_property
+    def total_weight(self) -> float:
+        return float(self.weights.sum())
+
+    def lambda_at(self, spar: float) -> float:
+        return float(self.ratio * 256 ** (3 * spar - 1))
+
     def factor(self, lambda_: float) -> Floats:
         """The Cholesky factor of the penalised normal equations, as a band."""
         factor, failed = lapack.dpbtrf((self.gram + lambda_ * self.penalty).T, lower=1, overwrite_ab=1)
         if failed:
             raise InputError(
-                f"The smoothing spline cannot be computed at lambda = {lambda_:.3g}, which is too extreme for "
-                "these points. Give a `spar` nearer to 0.5, or fewer knots."
+                f"The smoothing spline cannot be computed at lambda = {lambda_:.3g}, which is too extreme "
+                "for these points. Give a `spar` nearer to 0.5, or fewer knots."
             )
         return np.asarray(factor).T
 

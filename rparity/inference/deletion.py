@@ -11,7 +11,6 @@ import weakref
 import numpy as np
 
 from rparity.arrays import Bools, Floats
-from rparity.errors import ArgumentError
 from rparity.layout.missing import NAN
 from rparity.models.fit import LinearFit
 from rparity.models.glm import GeneralizedLinearModel
@@ -19,15 +18,6 @@ from rparity.numerics.blocks import map_blocks
 
 _EPSILON = float(np.finfo(np.float64).eps)
 _leverages: weakref.WeakKeyDictionary[LinearFit, Floats] = weakref.WeakKeyDictionary()
-
-
-def linear_fit(model: object, function: str) -> LinearFit:
-    """The argument of a function that serves `lm`, `aov` and `glm` alike."""
-    if not isinstance(model, LinearFit):
-        raise ArgumentError(
-            f"{function}() needs a fit of one response by lm(), aov() or glm(), not a {type(model).__name__}."
-        )
-    return model
 
 
 def leverages(fit: LinearFit) -> Floats:

@@ -9,7 +9,8 @@ import pandas as pd
 from rparity.arguments import match_arg, r_function
 from rparity.arrays import Floats
 from rparity.base.labelled import name_index, named_matrix, named_vector
-from rparity.inference.deletion import Deletion, linear_fit
+from rparity.inference.deletion import Deletion
+from rparity.inference.likelihood import one_fit
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import MultipleLinearModel
 
@@ -33,12 +34,12 @@ def _by_row(model: Any, function: str, measure: Callable[[Deletion], Floats]) ->
         deletions = [Deletion(fit) for fit in model.fits]
         values = np.column_stack([measure(deletion) for deletion in deletions])
         return named_matrix(*padded_rows(deletions[0], values), model.columns)
-    deletion = Deletion(linear_fit(model, function))
+    deletion = Deletion(one_fit(model, function))
     return named_vector(*padded_rows(deletion, measure(deletion)))
 
 
 def _by_coefficient(model: Any, function: str, scaled: bool) -> pd.DataFrame:
-    deletion = Deletion(linear_fit(model, function))
+    deletion = Deletion(one_fit(model, function))
     changes, labels = padded_rows(deletion, deletion.coefficient_changes(scaled), 0.0)
     return named_matrix(changes, labels, name_index(deletion.fit.kept_names))
 
@@ -53,7 +54,7 @@ def hatvalues(model: Any) -> Any:
     [0.1149, 0.1149, 0.0715]
     """
     has_several = isinstance(model, MultipleLinearModel)
-    deletion = Deletion(linear_fit(model.fits[0] if has_several else model, "hatvalues"))
+    deletion = Deletion(one_fit(model.fits[0] if has_several else model, "hatvalues"))
     values, labels = padded_rows(deletion, deletion.hat.copy(), 0.0)
     return values if has_several else named_vector(values, labels)
 

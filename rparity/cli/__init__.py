@@ -67,9 +67,10 @@ class _Parser(argparse.ArgumentParser):
 
 class _PrintVersion(argparse.Action):
     def __call__(self, *_: object, **__: object) -> NoReturn:
-        from importlib.metadata import version  # Slow to import.
+        from importlib import metadata  # Slow to import.
 
-        console.write(f"rparity {version('rparity')}")
+        installed = next(iter(metadata.distributions(name="rparity")), None)
+        console.write(f"rparity {installed.version if installed else '(not installed)'}")
         sys.exit(0)
 
 

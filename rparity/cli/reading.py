@@ -81,6 +81,7 @@ _SUFFIXES = {
     **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "excel"),
     **{".parquet": "parquet", ".pq": "parquet", ".rds": "rds", ".rda": "rdata", ".rdata": "rdata"},
 }
+_FIRST_BYTES = {b"PK\x03\x04": "excel", b"\xd0\xcf\x11\xe0": "excel", b"PAR1": "parquet"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -126,9 +127,13 @@ def read_data(arguments: Namespace) -> Data:
         )
 
     source: Any = given
-    if given == "-" or (is_file and not path.is_file()):  # A pipe can be read only once.
-        source = io.BytesIO(_standard_input() if given == "-" else path.read_bytes())
-    kind = arguments.format or _SUFFIXES.get(path.suffix.lower(), "text")
+    kind = arguments.format or _SUFFIXES.get(path.suffix.lower())
+    if given == "-" or (
+        is_file and not path.is_file()
+    ):  # A pipe has no extension, and can be read only once.
+        content = _standard_input() if given == "-" else path.read_bytes()
+        source, kind = io.BytesIO(content), kind or _FIRST_BYTES.get(content[:4])
+    kind = kind or "text"
     frame = READERS[kind](source, **_settings(arguments, kind))
     name = "stdin" if given == "-" else make_names([typed_text(path.name).partition(".")[0]])[0]
     return Data(frame, name, kind)

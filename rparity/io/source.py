@@ -90,7 +90,7 @@ def _detected_encoding(content: bytes) -> str:
     if not found["encoding"]:
         raise InputError(
             f"The file does not look like text, but like {found['mime_type']}. "
-            "If it is text with control characters, name its encoding as `fileEncoding`."
+            "Use the reader for that format or, if it is text after all, name its `fileEncoding`."
         )
     return found["encoding"]
 

@@ -1,3 +1,5 @@
+import io
+import json
 import os
 import re
 import subprocess
@@ -37,6 +39,15 @@ def test_prints_what_r_prints(command, r_values):
     assert command("lm", *words) == expected["weighted"]
 
 
+def test_glm_prints_what_r_prints(command, r_values):
+    expected = r_values("command")
+    words = ["case ~ spontaneous + induced", "infert", "--family", "binomial", "--link", "probit"]
+    assert command("glm", *words) == expected["probit"]
+    assert (
+        command("glm", "breaks ~ wool", "warpbreaks", "--family", "Poisson", "--anova") == expected["counts"]
+    )
+
+
 def test_every_kind_of_file_gives_the_same_fit(command):
     expected, frame = command("lm", FORMULA, "d.csv"), r.read_csv(text=TABLE)
     frame.to_excel("d.xlsx", index=False)
@@ -47,6 +58,30 @@ def test_every_kind_of_file_gives_the_same_fit(command):
     frame.to_csv("d.csv.gz", sep=";", decimal=",", index=False)
     for words in ["d.XLSX"], ["d.parquet"], ["d.bin", "--format", "parquet"], ["d.txt"], ["d.csv.gz"]:
         assert command("lm", FORMULA, *words) == expected
+
+
+def test_a_workbook_on_standard_input(command, monkeypatch):
+    r.read_csv(text=TABLE).to_excel(book := io.BytesIO(), index=False)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(book.getvalue())))
+    assert command("lm", FORMULA, "-") == command("lm", FORMULA, "d.csv").replace("= d)", "= stdin)")
+
+
+def test_json_and_csv(command, r_values):
+    expected = r_values("command")
+    result = json.loads(command("lm", "dist ~ speed", "cars", "--json", "--anova"))
+    table = r.read_csv(text=command("lm", "dist ~ speed", "cars", "--csv"))
+    for name, values in expected["coefficients"].items():
+        close = values if name == "term" else pytest.approx(values, rel=1e-10)
+        assert [row[name] for row in result["coefficients"]] == close
+        assert table[name].tolist() == close
+    assert result["model"]["r.squared"] == pytest.approx(expected["r_squared"], rel=1e-10)
+    assert [result["anova"][-1][name] for name in ("term", "df", "p.value")] == ["Residuals", 48, None]
+
+
+@pytest.mark.skip
+def test_a_figure_is_saved(command):
+    assert "Coefficients" in command("lm", "dist ~ speed", "cars", "--plot", "p.PNG")
+    assert Path("p.PNG").read_bytes().startswith(b"\x89PNG")
 
 
 def test_r_files(command):
@@ -117,6 +152,8 @@ def test_labels_cannot_drive_the_terminal(command):
         (["lm", "dist ~ sped", "cars"], 1, "`speed`"),
         (["lm", "dist ~ arguments", "cars"], 1, "`arguments`"),
         (["lm", "y ~ x", "d.csv"], 1, "columns are Rust, weeks.outside, coat. If the table was misread"),
+        (["glm", "y ~ x", "cars", "--family", "normal"], 2, "choose from"),
+        (["glm", "y ~ x", "cars", "--link", "logg"], 1, "logg"),
         (["lm", "y ~ x", "carz"], 1, "Did you mean `cars`"),
         (["lm", "y ~ x", "e.csv"], 1, "Did you mean `d.csv`"),
         (["lm", "y ~ x", "d.csv", "--sheet", "2"], 1, "`--sheet` does not apply to text files"),

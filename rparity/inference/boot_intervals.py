@@ -83,8 +83,8 @@ def boot_ci(
         replicates = _chosen(boot_out, columns, t0, own_t, var_t0, var_t).transformed(h, hdot)
         found = _intervals(replicates, kinds, tails, var_t0 is not None)
         if "bca" in kinds:
-            influence = influence_values(boot_out, columns[0], own_t) if L is None else as_floats(L, "L")
-            adjusted = _adjusted(tails, replicates, replicates.slope * influence)
+            influence = influence_values(boot_out, columns[0], own_t, h) if L is None else as_floats(L, "L")
+            adjusted = _adjusted(tails, replicates, influence if L is None else replicates.slope * influence)
             found["bca"] = np.hstack(_order_statistics(replicates.values, adjusted))
         estimate = replicates.estimate
         if hinv is not None:
@@ -154,9 +154,7 @@ def _intervals(replicates: _Replicates, kinds: set[str], tails: Floats, is_known
         found["basic"] = np.hstack([ranks, 2 * estimate - ends])
     if "stud" in kinds:
         if variance is not None and variances is not None and not (variance >= 0 and variances.min() >= 0):
-            warn(
-                "The second statistic is taken as the variance of the first, but is not positive. Pass `index=1`."
-            )
+            warn("The second statistic is taken as a variance, but is not positive. Pass `index=1`.")
         if variance is None or variances is None or not (variances > 0).any():
             warn("Studentized intervals need the variance of each replicate. Pass `index` or `var_t` for it.")
         else:

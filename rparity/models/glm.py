@@ -22,7 +22,7 @@ from rparity.generics import frozen
 from rparity.layout.missing import NAN
 from rparity.models.families import Family, as_family
 from rparity.models.fit import LinearFit, design_for, given_settings
-from rparity.models.glm_response import observe
+from rparity.models.glm_response import default_start, observe
 from rparity.models.glm_rows import ChosenColumns, Estimate, estimate
 from rparity.models.irls import control_from
 from rparity.models.separation import warn_of_trouble
@@ -54,6 +54,8 @@ def fit_generalized(
         eta = _by_row(settings["etastart"], "etastart", design.frame)
     elif "mustart" in settings and start is None:
         eta = family.linkfun(_by_row(settings["mustart"], "mustart", design.frame))
+    elif start is None:
+        eta = default_start(observed, design.frame)
     found = estimate(design, observed, control, start, eta)
     fit = GeneralizedLinearModel(call, settings, design, found.solution, found)
     fit.check_rank()

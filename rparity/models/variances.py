@@ -32,7 +32,7 @@ class Variance:
 def _y_log_ratio(y: Floats, mean: Floats) -> Floats:
     """y log(y / mean), which is 0 where y is."""
     is_zero = y == 0
-    return y * np.log(y / (mean + is_zero) + is_zero)
+    return np.asarray(y * np.log(y / (mean + is_zero) + is_zero))
 
 
 def _normal_deviance(y: Floats, mean: Floats) -> Floats:
@@ -53,7 +53,7 @@ def _poisson_deviance(y: Floats, mean: Floats) -> Floats:
 
 def _gamma_deviance(y: Floats, mean: Floats) -> Floats:
     # Only a quasi family admits y = 0. R takes the log of 1 there, and no less than 0 for the whole.
-    return np.maximum((y - mean) / mean - np.log((y + (y == 0)) / mean), 0.0)
+    return np.asarray(np.maximum((y - mean) / mean - np.log((y + (y == 0)) / mean), 0.0))
 
 
 def _cube(mean: Floats) -> Floats:

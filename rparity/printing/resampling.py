@@ -52,10 +52,12 @@ def _bootstrap(out: Bootstrap, digits: int | None = None) -> str:
 
 @np.errstate(all="ignore")
 def _bias_and_error(values: Floats, original: float) -> tuple[float, float]:
-    # Around one of its own values, a constant has no error at all, as in R.
-    offsets = values - values[0] if np.isfinite(values[0]) else values
-    mean = values[0] + offsets.mean()
-    return mean - original, float(undefined(offsets.std(ddof=1))) if len(values) > 1 else math.nan
+    # A second pass takes the rounding out of the mean, so that a constant has no error, as in R.
+    mean = values.mean()
+    mean += (values - mean).mean() if np.isfinite(mean) else 0
+    error = float(undefined((values - mean).std(ddof=1))) if len(values) > 1 else math.nan
+    bias = mean - original
+    return 0.0 if abs(bias) < 2 * math.ulp(original) else bias, error
 
 
 @render.register(BootIntervals)
@@ -78,18 +80,23 @@ def _intervals(result: BootIntervals, digits: int | None = None) -> str:
 
 
 def _limits(tables: dict[str, Floats], estimate: float) -> str:
-    """The estimate sets the decimals, and the limits share their format with the levels."""
+    """Up to three kinds side by side. The estimate sets the decimals."""
     decimals = min(max(4 - math.ceil(math.log10(abs(estimate) or 1)), 0), 4)
+    kinds, half = list(tables.items()), (len(tables) + 1) // 2
+    blocks = [kinds] if len(kinds) <= 3 else [kinds[:half], kinds[half:]]
+    return "\n\n".join(_block(dict(block), decimals) for block in blocks)
+
+
+def _block(tables: dict[str, Floats], decimals: int) -> str:
     percents = (100 * next(iter(tables.values()))[:, 0]).tolist()
     limits = undefined(np.hstack([table[:, -2:] for table in tables.values()])).ravel().tolist()
-    texts = format_numbers([round_number(value, decimals) for value in limits + percents])[: len(limits)]
-    pairs = [f"({low}, {high} )" for low, high in zip(texts[::2], texts[1::2], strict=True)]
-    cells, levels = np.reshape(pairs, (len(percents), -1)), [f"{number_label(level)}%" for level in percents]
-    headings, parts = [_KINDS[name][0] for name in tables], []
-    for places in np.array_split(np.arange(len(tables)), 2 if len(tables) > 3 else 1):
-        rows = ["   ".join([level, *row[places]]) + "  " for level, row in zip(levels, cells, strict=True)]
-        parts.append(" ".join(["Level", *(headings[place] for place in places)]) + "\n" + " \n".join(rows))
-    return "\n\n".join(parts)
+    # The limits share their format with the levels.
+    texts = iter(format_numbers([round_number(value, decimals) for value in limits + percents]))
+    rows = [
+        "   ".join([f"{number_label(level)}%", *(f"({next(texts)}, {next(texts)} )" for _ in tables)]) + "  "
+        for level in percents
+    ]
+    return " ".join(["Level", *(_KINDS[name][0] for name in tables)]) + "\n" + " \n".join(rows)
 
 
 def _cautions(tables: dict[str, Floats], count: int) -> list[str]:

@@ -152,7 +152,7 @@ def boxes(
             marks.dots(*turned(group, out), {"pch": 1, **par, "col": border[group.astype(int) - 1]})
         )
     if len(n) == 1:
-        layers.append(marks.layer(p9.geom_blank, {turned("x", "y")[0]: [0.5, 1.5]}))
+        layers.append(marks.reach(**{turned("x", "y")[0]: [0.5, 1.5]}))
     frame = axes({"xlab": "", "ylab": "", **par}, *turned(level_ticks(names), None))
     return (
         style.figure()

@@ -8,14 +8,15 @@ import pandas as pd
 
 from rparity.arrays import Array, Floats
 from rparity.base.frames import as_frame
-from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, check_same_order, kind_of
+from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, kind_of
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.calls import argument_labels
 from rparity.formula.formula import Formula
-from rparity.formula.frame import build_frame
+from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.values import Columns
 from rparity.generics import frozen
-from rparity.plots.parameters import POINT, Par
+from rparity.plots.parameters import Par
+from rparity.plots.rows import check_row_order, on_fitted_rows
 
 
 @frozen
@@ -38,12 +39,8 @@ def formula_variables(
     frame = build_frame(
         formula, data, subset=subset, na_action="pass", drop_unused_levels=False, finite=False
     )
-    for name in POINT:
-        if par and np.ndim(values := par.get(name, 0)) == 1 and len(values) == frame.source.row_count:
-            if isinstance(data, pd.DataFrame):
-                check_paired(**{"data": data, name: values})
-            if frame.positions is not None:
-                par[name] = pd.Series(values).iloc[frame.positions]
+    if par:
+        par.update(on_fitted_rows(par, frame))
 
     def variable(at: int) -> Variable:
         value = frame.values[at]
@@ -52,6 +49,22 @@ def formula_variables(
         )
 
     return variable(0) if frame.terms.response else None, list(map(variable, frame.terms.predictors))
+
+
+def predictor_variables(frame: ModelFrame, most: int) -> list[Variable]:
+    """The variables that a fit predicts from: `x` for `poly(x, 2)`."""
+    inputs = frame.inputs()
+    if not inputs:
+        raise InputError('This figure needs a predictor that goes by a bare name, as in "y ~ x" but not d$x.')
+    if len(inputs) > most:
+        raise InputError(
+            f"This figure has room for {'one predictor' if most == 1 else 'one or two predictors'}, but the "
+            f"fit has {len(inputs)}: {', '.join(inputs)}. For an lm or glm, termplot() shows each in turn."
+        )
+    return [
+        _one_column(name, value.values if isinstance(value, Columns) else value)
+        for name, value in inputs.items()
+    ]
 
 
 def frame_variables(frame: pd.DataFrame) -> list[Variable]:
@@ -84,9 +97,7 @@ def coordinates(
         return others[0], response
     if data is not None or subset is not None:
         raise ArgumentError(f'`data` and `subset` go with a formula, as in {function}("y ~ x", data=d).')
-    for name in POINT:
-        if isinstance(x, pd.Series | pd.DataFrame) and isinstance(par.get(name), pd.Series):
-            check_same_order(x.index, par[name].index, ("x", name))
+    check_row_order(par, x)
     names = typed(function, x=x, y=y)
     if y is None:
         return _from_one(names["x"], x)

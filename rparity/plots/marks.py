@@ -9,6 +9,8 @@ from plotnine.geoms.geom import geom
 
 from rparity.arguments import match_arg
 from rparity.arrays import Array, Floats, Ints
+from rparity.base.vectors import as_floats
+from rparity.models.lowess import lowess
 from rparity.plots import style
 from rparity.plots.parameters import Par, line_looks, point_looks
 from rparity.plots.symbols import geom_symbol
@@ -65,6 +67,11 @@ def band(x: Any, lower: Any, upper: Any, fill: str = style.VERMILION) -> geom:
     return layer(p9.geom_ribbon, {"x": x, "ymin": lower, "ymax": upper}, fill=fill, alpha=style.BAND_ALPHA)
 
 
+def reach(**values: Any) -> geom:
+    """Nothing to see, but the `x` or `y` axis reaches these values."""
+    return layer(p9.geom_blank, values)
+
+
 def words(x: Any, y: Any, labels: Any, **settings: Any) -> geom:
     """Text at points."""
     columns = {"x": x, "y": y, "label": [str(label) for label in labels]}
@@ -74,9 +81,9 @@ def words(x: Any, y: Any, labels: Any, **settings: Any) -> geom:
 def series(x: Array, y: Array, par: Par) -> list[geom]:
     """The marks of R's `type`: points, lines, both, spikes, steps or nothing."""
     kind = match_arg(par.get("type", "p"), tuple("plbochsSn"), "type")
-    pen, columns = {"col": style.BLUE, **par}, {"x": x, "y": y}
+    pen = {"col": style.BLUE, **par}
     if kind == "n":
-        return [layer(p9.geom_blank, columns)]
+        return [reach(x=x, y=y)]
     if kind == "h":
         return [strokes(x, np.zeros(len(x)), x, y, pen)]
     if kind in "sS":
@@ -100,9 +107,9 @@ def visible(x: Floats, y: Floats) -> Ints:
     return np.sort(chosen[chosen >= 0])
 
 
-def cloud(x: Floats, y: Floats, par: Par) -> geom:
+def cloud(x: Array, y: Floats, par: Par) -> geom:
     """The points of a fit, which may be millions: those that others would hide are left out."""
-    rows = visible(x, y)
+    rows = visible(as_floats(x), y)
     looks = point_looks(par, len(x))
     kept = {name: [value[row] for row in rows] for name, value in looks.items() if isinstance(value, list)}
     return layer(geom_symbol, {"x": x[rows], "y": y[rows]}, **{**looks, **kept})
@@ -121,3 +128,11 @@ def staircase(
     return (
         [*layers, dots(x, y, {"cex": 0.7, **par})] if knots or (knots is None and len(x) < 1000) else layers
     )
+
+
+def trend(x: Floats, y: Floats, par: Par, iterations: int = 3) -> geom:
+    """The lowess line of R's `panel.smooth`."""
+    known = np.isfinite(x) & np.isfinite(y)
+    curve = lowess(x[known], y[known], iter=iterations)
+    rows = visible(curve.x, curve.y)
+    return path(curve.x[rows], curve.y[rows], par)

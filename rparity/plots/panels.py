@@ -62,11 +62,11 @@ class facet_panels(p9.facet_wrap):
     def __init__(self, panels: Sequence[Panel], columns: int) -> None:
         titles = {str(number): panel.title or " " for number, panel in enumerate(panels)}
         super().__init__("panel", ncol=columns, scales="free", labeller=titles)  # type: ignore[arg-type]
-        self.panels = panels
+        self.panels, self.rows = panels, math.ceil(len(panels) / columns)
 
     def setup(self, plot: p9.ggplot) -> Any:
         # The layout knows nothing of the titles between panels, whichever theme the user has chosen.
-        room = 2.2 * plot.theme.getp(("text", "size")) / 72 / plot.theme.getp("figure_size")[0]
+        room = 2.8 * plot.theme.getp(("text", "size")) / 72 / plot.theme.getp("figure_size")[0]
         plot.theme += p9.theme(panel_spacing_x=room, panel_spacing_y=room)
         return super().setup(plot)
 

@@ -58,7 +58,7 @@ class stat_r_smooth(p9.stat_smooth):
             settings["weights"] = data["weight"].to_numpy()
         fitter = getattr(importlib.import_module(f"rparity.models.{name}"), name)
         return fitter(
-            self.params["formula"] or "y ~ x", data[["x", "y"]], **settings | self.params["method_args"]
+            self.params["formula"] or "y ~ x", data=data[["x", "y"]], **settings | self.params["method_args"]
         )
 
 

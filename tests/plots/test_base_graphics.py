@@ -103,6 +103,11 @@ def test_a_formula_takes_a_subset_and_the_callers_variables():
     assert drawn[["x", "y"]].to_numpy().tolist() == [[4, 102], [4, 110], [7, 104], [7, 122]]
 
 
+def test_a_subset_takes_its_colours_along():
+    drawn = layer_data(r.plot("Sepal.Width ~ Sepal.Length", iris, subset=[150, 1], col=iris["Species"]))
+    assert drawn["color"].tolist() == ["#61D04F", "#000000"]
+
+
 def test_parameters_are_recycled_and_mean_what_they_do_in_r():
     drawn = layer_data(r.plot([1, 2, 3], [1, 2, 3], col=["green", 2], pch=[1, "a"], cex=[1, 2, 3]))
     assert drawn["color"].tolist() == ["#00FF00", "#DF536B", "#00FF00"]
@@ -130,6 +135,7 @@ def test_layers_add_to_a_scatterplot():
     assert_allclose(layer_data(figure, 2).loc[0, ["intercept", "slope"]].astype(float), [1, 2])
     assert layer_data(figure, 3)["yintercept"].tolist() == [4, 6]
     assert_allclose(layer_data(figure, 4)["y"], y)
+    assert_allclose(layer_data(r.plot(x, y) + r.lines(r.lowess(x, y)), 2)["y"], y)
 
 
 def test_an_added_curve_spans_the_figure_on_its_scales():

@@ -1,6 +1,6 @@
 """The table that `anova`, `drop1`, `Anova` and their kin return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import pandas as pd
@@ -8,6 +8,10 @@ import pandas as pd
 from rparity.arrays import Floats
 from rparity.base.labelled import named_matrix
 from rparity.generics import Result
+
+
+def _as_series(data: Any = None, *args: Any, **kwargs: Any) -> Any:
+    return data if type(data) is pd.Series and not args and not kwargs else pd.Series(data, *args, **kwargs)
 
 
 class AnovaTable(Result, pd.DataFrame):
@@ -31,6 +35,11 @@ class AnovaTable(Result, pd.DataFrame):
         object.__setattr__(table, "__class__", cls)
         vars(table)["heading"] = tuple(heading)
         return table  # type: ignore[return-value]
+
+    @property
+    def _constructor_sliced(self) -> Callable[..., "pd.Series[Any]"]:
+        # For a subclass, pandas would build each column's Series a second time.
+        return _as_series
 
     def copy(self, deep: bool = True) -> Self:  # type: ignore[misc]  # Only pandas' stubs call it final.
         return self._adopt(super().copy(deep), self.heading)

@@ -38,7 +38,10 @@ class CallerVariables(Mapping[str, Any]):
         yield frame.f_globals
 
     def get(self, name: str, default: Any = None) -> Any:
-        for scope in self._scopes():
+        frame = self.frame
+        for scope in (
+            self._scopes() if frame.f_code.co_flags & inspect.CO_NESTED else (frame.f_locals, frame.f_globals)
+        ):
             if name in scope:
                 return scope[name]
         return default

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
+from pandas.core.internals.managers import SingleBlockManager  # type: ignore[import-not-found]
 
 from rparity.arrays import Array
 
@@ -31,7 +32,14 @@ _from_blocks: Callable[..., pd.DataFrame] = create_dataframe_from_blocks
 
 def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
     """A Series that takes `values` over, without a copy."""
-    series: pd.Series[Any] = pd.Series(values, index=names, copy=False)
+    series: pd.Series[Any]
+    if type(values) is not np.ndarray or values.dtype.kind != "f" or values.shape != (len(names),):
+        series = pd.Series(values, index=names, copy=False)
+        return series
+    # The way in which pandas makes its own results. Its constructor's checks take twice as long again.
+    manager = SingleBlockManager.from_array(values, names)
+    series = pd.Series._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
+    vars(series)["_name"] = None
     return series
 
 

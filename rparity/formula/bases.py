@@ -20,6 +20,8 @@ from rparity.formula.values import Columns, Learned, as_value, formula_function,
 from rparity.generics import frozen
 from rparity.numerics.polynomials import OrthogonalBasis, learn_orthogonal
 
+_SURELY_NARROW = 10
+
 
 @frozen
 class Polynomial:
@@ -67,10 +69,12 @@ def _exponents(count: int, degree: int) -> tuple[list[tuple[int, ...]], tuple[st
 
 
 def _separate(inputs: Sequence[Any]) -> list[Floats]:
-    arrays = [numbers(value) for value in inputs]
-    if len(arrays) > 1 and len({len(array) for array in arrays}) > 1:
-        raise InputError(f"The lengths differ: {', '.join(str(len(array)) for array in arrays)}.")
-    return [column for array in arrays for column in (array.T if array.ndim == 2 else (array,))]
+    variables: list[Floats] = []
+    for array in map(numbers, inputs):
+        if variables and len(array) != len(variables[0]):
+            raise InputError(f"The lengths differ: {len(variables[0])} values against {len(array)}.")
+        variables += list(array.T) if array.ndim == 2 else [array]
+    return variables
 
 
 def _poly(
@@ -80,14 +84,15 @@ def _poly(
         degree, more = more[0], ()
     inputs, degree = (x, *more), whole_number(plain(degree), "degree", 1)
     variables = _separate(inputs)
-    width = math.comb(degree + len(variables), len(variables)) - 1
-    check_columns(width, "The polynomial")
-    check_matrix_size(len(x), width, "The polynomial")
+    if degree * len(variables) > _SURELY_NARROW:
+        width = math.comb(degree + len(variables), len(variables)) - 1
+        check_columns(width, "The polynomial")
+        check_matrix_size(len(x), width, "The polynomial")
     if coefs is not None or plain(raw):
         polynomial = Polynomial(degree, [None] * len(variables) if plain(raw) else _from_coefs(coefs, degree))
         return Learned(polynomial(*inputs), polynomial, inputs)
     try:
-        bases, powers = zip(*(learn_orthogonal(variable, degree) for variable in variables), strict=True)
+        bases, powers = zip(*[learn_orthogonal(variable, degree) for variable in variables], strict=True)
     except InputError:
         if all(np.isfinite(variable).all() for variable in variables):
             raise

@@ -63,7 +63,9 @@ _MOST_CACHED_LEVELS = 64
 def learn_spec(frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) -> DesignSpec:
     """The coding of a frame's terms, with `contrasts` by variable, or else those of the option."""
     terms = frame.terms
-    chosen = dict(frame.contrasts or {}) | (_by_position(contrasts, frame) if contrasts is not None else {})
+    chosen = frame.contrasts or {}
+    if contrasts is not None:
+        chosen = {**chosen, **_by_position(contrasts, frame)}
     shapes = tuple([_shape(frame.values[at], chosen.get(at)) for at in terms.predictors])
     is_small = sum([len(shape.names) for shape in shapes if shape.is_factor]) <= _MOST_CACHED_LEVELS
     return (_cached_spec if is_small and not chosen else _spec)(terms, shapes)

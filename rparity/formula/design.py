@@ -89,7 +89,8 @@ class Design:
         A factor's part is looked up by cell, so the cost does not grow with its number of levels.
         """
         count, codings = self.shape[0], self.spec.codings
-        total = np.full(count, coefficients[0] if self.has_intercept and term is None else 0.0)
+        total = np.empty(count)
+        total.fill(coefficients[0] if self.has_intercept and term is None else 0.0)
         with single_threaded_blas(count):
             for coding in codings if term is None else [codings[term]]:
                 own = coefficients[coding.columns]
@@ -148,17 +149,14 @@ class Design:
 
 def _add_product(total: Floats, variable: Floats, coefficients: Floats) -> None:
     """Add a vector or a matrix times its coefficients, in place."""
-    if len(total):
-        for column, coefficient in zip(
-            variable.reshape(len(total), -1).T, coefficients.tolist(), strict=True
-        ):
-            # BLAS would skip a zero, and so lose a missing value.
-            blas.daxpy(
-                column if coefficient else np.where(np.isnan(column), np.nan, 0.0),
-                total,
-                len(total),
-                coefficient or 1.0,
-            )
+    if not len(total):
+        return
+    if variable.ndim == 2:
+        blas.dgemv(1.0, variable, coefficients, 1.0, total, overwrite_y=True)
+    elif coefficients[0]:
+        blas.daxpy(variable, total, len(total), coefficients[0])
+    else:  # BLAS would skip a zero coefficient, and so lose a missing value.
+        total[np.isnan(variable)] = np.nan
 
 
 def encode(frame: ModelFrame, contrasts: Mapping[str, Any] | None = None) -> Design:

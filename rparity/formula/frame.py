@@ -173,9 +173,10 @@ def build_frame(
         everything = frame
         if subset is not None:
             frame = frame.take(subset_rows(subset, scope, frame.labels))
-        if suspects := frame.columns(keep=_is_suspect):
+        extras = [column for column in (frame.weights, frame.offset) if column is not None]
+        if any(map(_is_suspect, (*frame.values, *extras))):
             _warn_of_new_gaps(everything)
-            frame = frame.complete(suspects, action)
+            frame = frame.complete(frame.columns(keep=_is_suspect), action)
             if finite:
                 check_finite(frame.columns(keep=_is_suspect, used_only=True), frame.labels)
     if not len(frame.labels):

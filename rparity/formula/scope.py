@@ -22,6 +22,8 @@ def snapshot(value: Any) -> Any:
     """A value that the caller's later edits cannot reach. pandas copies its data only when they do edit."""
     if isinstance(value, _PANDAS):
         return value.copy(deep=False)
+    if isinstance(value, int | float | str):
+        return value
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | pd.api.extensions.ExtensionArray):
@@ -38,7 +40,8 @@ def read_column(data: pd.DataFrame, name: str) -> Vector | None:
     columns = data.columns
     if name not in columns:
         # A frame made from a matrix has numbers for names.
-        places = [] if columns.dtype == "str" else [at for at, key in enumerate(columns) if str(key) == name]
+        is_text = isinstance(columns.dtype, pd.StringDtype)
+        places = [] if is_text else [at for at, key in enumerate(columns) if str(key) == name]
         return as_vector(data.iloc[:, places[0]], name) if places else None
     place = columns.get_loc(name)
     if not isinstance(place, int):
@@ -91,14 +94,10 @@ class Scope:
 
     def row_labels(self, count: int, **extras: Any) -> "pd.Index[Any] | None":
         """The labels of `count` rows: the data's, or else those of a Series or frame that was read."""
-        if self.data is not None and not self.used and not extras and len(self.data.index) == count:
-            return self.data.index
-        sources = {"data": self.data, **self.used, **extras}
-        labelled = [
-            (name, value.index)
-            for name, value in sources.items()
-            if isinstance(value, pd.DataFrame | pd.Series) and len(value) == count and value.index.name != ""
-        ]
+        labelled = []
+        for name, value in (("data", self.data), *self.used.items(), *extras.items()):
+            if isinstance(value, _PANDAS) and len(index := value.index) == count and index.name != "":
+                labelled.append((name, index))
         for name, index in labelled[1:]:
             check_same_order(labelled[0][1], index, (labelled[0][0], name))
-        return labelled[0][1] if labelled else None
+        return labelled[0][1].view() if labelled else None

@@ -12,6 +12,7 @@ from rparity.base.vectors import Factor, Text, Vector, as_floats, as_vector, is_
 from rparity.errors import ArgumentError
 from rparity.generics import frozen
 
+_FLOAT = np.dtype(np.float64)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -75,6 +76,8 @@ def formula_function(*names: str, **traits: Any) -> Callable[[Function], Functio
 
 def as_value(thing: Any, name: str = "x") -> Any:
     """A Python object as the evaluator holds it."""
+    if type(thing) is int or type(thing) is float:
+        return np.array([thing]) if abs(thing) < 2**53 else np.array([thing], dtype=np.float64)
     if thing is None or isinstance(thing, Columns | Mapping):
         return thing
     if is_table(thing):
@@ -104,7 +107,7 @@ def kind(value: Any) -> str:
 
 def numbers(value: Any) -> Floats:
     """The numbers of a vector or a matrix."""
-    if type(value) is np.ndarray and value.dtype == np.float64:
+    if type(value) is np.ndarray and value.dtype is _FLOAT:
         return value
     if isinstance(value, Factor):
         found = "text" if isinstance(value, Text) else "a factor"
@@ -134,7 +137,7 @@ def plain(value: Any) -> Any:
         labels = value.labels().tolist()
         return labels[0] if len(labels) == 1 else labels
     if isinstance(value, np.ndarray) and len(value) == 1 and value.dtype.kind != "M":
-        return np.nan if np.ma.is_masked(value) else value.item()
+        return value.item() if type(value) is np.ndarray or not np.ma.is_masked(value) else np.nan
     return value.values if isinstance(value, Columns) else value
 
 

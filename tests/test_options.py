@@ -1,0 +1,56 @@
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import rparity as r
+from rparity.options import current_options
+
+
+def digits_in_another_thread():
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(lambda: current_options().digits).result()
+
+
+def test_a_block_puts_back_only_what_it_set():
+    with r.options(digits=3):
+        r.options(scipen=5)
+        assert current_options().digits == 3
+    assert (current_options().digits, current_options().scipen) == (7, 5)
+
+
+def test_a_plain_call_reaches_other_threads_and_a_block_does_not():
+    r.options(digits=5)
+    with r.options(digits=3):
+        assert digits_in_another_thread() == 5
+    assert digits_in_another_thread() == 5
+
+
+def test_no_thread_ever_sees_anothers_block():
+    seen, done, interval = set(), threading.Event(), sys.getswitchinterval()
+
+    def watch():
+        seen.add(current_options().digits)
+        while not done.is_set():
+            seen.add(current_options().digits)
+
+    sys.setswitchinterval(1e-6)
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        for _ in range(3000):
+            with r.options(digits=3):
+                pass
+    finally:
+        done.set()
+        watcher.join()
+        sys.setswitchinterval(interval)
+    assert seen == {7}
+
+
+@pytest.mark.parametrize("bad", [{"digits": 23}, {"width": 5}, {"contrasts": ["contr.sum"]}, {"OutDec": ","}])
+def test_a_bad_option_changes_nothing(bad):
+    with pytest.raises(r.RparityError, match=next(iter(bad))):
+        r.options(scipen=3, **bad)
+    assert current_options().scipen == 0

@@ -9,6 +9,7 @@ import pandas as pd
 
 from rparity.arguments import match_arg, r_function, whole_number
 from rparity.arrays import Floats, Ints
+from rparity.base.frames import as_frame
 from rparity.base.vectors import as_floats, as_vector, to_factor
 from rparity.distributions.stream import State, Stream, current_stream
 from rparity.errors import ArgumentError, InputError
@@ -182,6 +183,7 @@ def boot(
 def _own_copy(data: Any) -> Any:
     if isinstance(data, list | tuple | range):
         data = np.array(data)
+    data = as_frame(data) if isinstance(data, Mapping) else data
     if not getattr(data, "shape", None) or not len(data):
         raise InputError("`data` must be a vector, a matrix or a data frame, with at least one row.")
     if not isinstance(data, pd.DataFrame | pd.Series):

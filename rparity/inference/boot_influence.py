@@ -1,12 +1,8 @@
 """How much each row moves a bootstrapped statistic (Davison and Hinkley, 1997, section 2.7)."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 
 from rparity.arrays import Floats
-from rparity.base.vectors import as_floats
 from rparity.errors import InputError
 from rparity.inference.boot import Bootstrap, Statistic, statistic_values
 from rparity.inference.repetition import repeat
@@ -17,8 +13,8 @@ from rparity.numerics.triangle import triangle_of
 _NUDGE = 0.001
 
 
-def influence_values(out: Bootstrap, column: int, t: Floats | None, h: Callable[[Any], Any] | None) -> Floats:
-    """The empirical influence on one statistic or on the replicates `t`, on the scale of `h`, by R's method.
+def influence_values(out: Bootstrap, column: int, t: Floats | None) -> Floats:
+    """The empirical influence on one statistic, or on the replicates `t`, by the method that R would choose.
 
     Where R's regression lacks the samples that it needs, the jackknife takes over.
     """
@@ -26,16 +22,13 @@ def influence_values(out: Bootstrap, column: int, t: Floats | None, h: Callable[
         raise InputError(
             f'A BCa interval needs rows drawn with replacement, not sim="{out.sim}". Or pass `L`.'
         )
-    if t is None and h is None and out.stype == "w":
+    if t is None and out.stype == "w":
         return _by_derivative(out.evaluate, column)
-    replicates = (out.t[:, column] if t is None else t).copy()
-    if (
-        values := _by_regression(out, replicates if h is None else as_floats(h(replicates), "h"))
-    ) is not None:
+    if (values := _by_regression(out, out.t[:, column] if t is None else t)) is not None:
         return values
     if t is not None:
         raise InputError("A BCa interval for `t` needs more samples than the data have rows. Or pass `L`.")
-    return _by_jackknife(out.evaluate, column, h)
+    return _by_jackknife(out.evaluate, column)
 
 
 def _by_derivative(statistic: Statistic, column: int) -> Floats:
@@ -70,13 +63,12 @@ def _by_regression(out: Bootstrap, t: Floats) -> Floats | None:
     return _centred(values, statistic)
 
 
-def _by_jackknife(statistic: Statistic, column: int, h: Callable[[Any], Any] | None) -> Floats:
+def _by_jackknife(statistic: Statistic, column: int) -> Floats:
     everyone, sizes = np.arange(len(statistic.data)), statistic.stratum_sizes
     without = repeat(
         lambda row: statistic(np.delete(everyone, row))[column], range(len(sizes)), label="jackknife"
     )
-    values = np.array(without) if h is None else as_floats(h(np.array(without)), "h")
-    return _centred((1 - sizes) * values, statistic)
+    return _centred((1 - sizes) * np.array(without), statistic)
 
 
 def _centred(values: Floats, statistic: Statistic) -> Floats:

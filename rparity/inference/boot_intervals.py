@@ -80,42 +80,54 @@ def boot_ci(
     own_t = None if t is None else _by_sample(t, "t", boot_out)
     tails = np.array([1 - levels, 1 + levels]).T / 2
     with np.errstate(all="ignore"):
-        replicates = _chosen(boot_out, columns, t0, own_t, var_t0, var_t).transformed(h, hdot)
+        original = _chosen(boot_out, columns, t0, own_t, var_t0, var_t)
+        replicates = original.transformed(h, hdot)
         found = _intervals(replicates, kinds, tails, var_t0 is not None)
         if "bca" in kinds:
-            influence = influence_values(boot_out, columns[0], own_t, h) if L is None else as_floats(L, "L")
-            adjusted = _adjusted(tails, replicates, influence if L is None else replicates.slope * influence)
-            found["bca"] = np.hstack(_order_statistics(replicates.values, adjusted))
-        estimate = replicates.estimate
-        if hinv is not None:
-            estimate = _at(hinv, estimate)
-            for table in found.values():
-                table[:, -2:] = np.reshape(hinv(table[:, -2:].ravel()), (-1, 2))
+            # The interval is the same on any scale, so R works on the first and transforms the limits.
+            influence = influence_values(boot_out, columns[0], own_t) if L is None else as_floats(L, "L")
+            found["bca"] = np.hstack(
+                _order_statistics(original.values, _adjusted(tails, original, influence))
+            )
+            _transform_limits(found["bca"], h)
+        for table in found.values():
+            _transform_limits(table, hinv)
+        estimate = replicates.estimate if hinv is None else _at(hinv, replicates.estimate)
+    if any(rank_margin(table[:, :-2], len(original.values)) <= 1 for table in found.values()):
+        warn("An interval ends at the smallest or largest replicate. Raise `R`.")
     tables = {name: np.column_stack([levels, table]) for name, table in found.items()}
     return BootIntervals(len(replicates.values), estimate, call, **tables)
 
 
+def rank_margin(ranks: Floats, count: int) -> float:
+    """How near the ranks come to an end of `count` replicates: 1 at the smallest or largest."""
+    return float(np.minimum(ranks, count + 1 - ranks).min(initial=np.inf))
+
+
+def _transform_limits(table: Floats, function: Transform | None) -> None:
+    if function is not None:
+        table[:, -2:] = np.reshape(function(table[:, -2:].ravel()), (-1, 2))
+
+
 class _Replicates(NamedTuple):
-    """One statistic and its finite replicates, with any variances. `slope` is that of its scale."""
+    """One statistic and its finite replicates, with their variances if there are any."""
 
     estimate: float
     values: Floats
     variance: float | None
     variances: Floats | None
-    slope: float = 1.0
 
     def transformed(self, h: Transform | None, hdot: Transform | None) -> "_Replicates":
         """The same on the scale of `h`, with variances by the delta method."""
-        estimate, values, variance, variances, slope = self
+        estimate, values, variance, variances = self
         if hdot is not None:
-            slope = _at(hdot, estimate)
-            variance = None if variance is None else variance * slope**2
+            variance = None if variance is None else variance * _at(hdot, estimate) ** 2
             variances = None if variances is None else variances * np.square(hdot(values.copy()))
         if h is not None:
             estimate, values = _at(h, estimate), as_floats(h(values.copy()), "h")
             if not np.isfinite(estimate + values.sum()):
                 raise InputError("`h` has no finite value for the statistic or for some of its replicates.")
-        return _Replicates(estimate, values, variance, variances, slope)
+        return _Replicates(estimate, values, variance, variances)
 
 
 def _at(function: Transform, value: float) -> float:
@@ -144,7 +156,7 @@ def _chosen(
 
 def _intervals(replicates: _Replicates, kinds: set[str], tails: Floats, is_known: bool) -> dict[str, Floats]:
     """All but the BCa interval. The normal one uses the statistic's own variance only if it `is_known`."""
-    estimate, values, variance, variances, _ = replicates
+    estimate, values, variance, variances = replicates
     found: dict[str, Floats] = {}
     if "norm" in kinds:
         spread = np.sqrt(variance if variance is not None and is_known else values.var(ddof=1))
@@ -186,8 +198,6 @@ def _order_statistics(values: Floats, tails: Floats) -> tuple[Floats, Floats]:
     ordered = np.sort(values[np.isfinite(values)])
     count = len(ordered)
     ranks = (count + 1) * tails
-    if ranks.min() <= 1 or ranks.max() >= count:
-        warn("An interval ends at the smallest or largest replicate. Raise `R`.")
     return ranks.round(2), np.interp(ndtri(tails), ndtri(np.arange(1, count + 1) / (count + 1)), ordered)
 
 

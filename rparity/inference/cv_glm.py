@@ -60,7 +60,7 @@ def cv_glm(
     call = record_call("cv_glm", _POSITIONS, {"data": data, "glmfit": glmfit, "cost": cost, "K": K})
     table = as_frame(data)
     fit, count = _fit_to(table, glmfit), len(table)
-    worker_count(n_jobs)
+    worker_count(n_jobs)  # A bad value is refused even if no refit turns out to be needed.
     fold_count = _fold_count(count, count if K is None else K)
     folds = draw_folds(count, fold_count)
     refits = _Refits(fit, table, folds, cost or _squared_error)
@@ -131,10 +131,10 @@ class _Refits:
     def costs(self, means: Floats, is_out: Bools) -> tuple[float, float]:
         """The cost of the rows that were left out, and of all rows."""
         y = self.fit.response_values
-        costs = np.ravel([self.cost(y[is_out], means[is_out]), self.cost(y.copy(), means.copy())])
-        if len(costs) != 2 or costs.dtype.kind not in "biuf":
+        left_out, whole = self.cost(y[is_out], means[is_out]), self.cost(y.copy(), means.copy())
+        if np.size(whole) != 1 or np.asarray(whole).dtype.kind not in "biuf":
             raise ArgumentError("`cost` must return a single number, such as a mean over its rows.")
-        return float(costs[0]), float(costs[1])
+        return float(np.asarray(left_out).item()), float(np.asarray(whole).item())
 
     def from_formula(self, is_in: Bools) -> Floats:
         """The linear predictor of all rows, from a fit that learns its knots and levels anew."""

@@ -20,6 +20,7 @@ from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.glm_rows import ChosenColumns, estimate, prepared
 from rparity.models.irls import control_from
 from rparity.models.predictions import pick_names
+from rparity.models.separation import is_troubled
 
 _STEPS_TO_REACH, _MOST_STEPS = 5, 9
 
@@ -33,6 +34,8 @@ def _confint(fit: GeneralizedLinearModel, parm: Any = None, level: float = 0.95)
         raise InputError(
             "The fit leaves no residuals to estimate its dispersion from, so it has no intervals."
         )
+    if is_troubled(fit.estimate):
+        warn("The fit is separated, at a boundary or not converged, so its profile limits may be far off.")
     chosen = list(range(len(names))) if parm is None else pick_names(parm, names, "parm")
     # For the grid alone, R counts aliased columns and rows of weight zero.
     df = math.inf if fit.has_fixed_dispersion else max(len(fit.frame) - len(names), 1)

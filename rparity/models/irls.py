@@ -96,8 +96,8 @@ def iterate(
         while not math.isfinite(last.deviance):
             if start is None or halvings == control.maxit:
                 raise InputError(
-                    f"Iteration {count} found no coefficients whose means the family allows. Pass `start` "
-                    "with values that do, or choose a link that keeps the means in range."
+                    f"Iteration {count} found no coefficients with a finite deviance and means in range. "
+                    "Pass `start`, choose a link that keeps the means in range, or rescale huge values."
                 )
             coefficients, halvings, was_halved = (coefficients + start) / 2, halvings + 1, True
             last = step_at(coefficients)

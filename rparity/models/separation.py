@@ -40,7 +40,7 @@ def warn_of_trouble(design: Design, found: Estimate) -> None:
     if not iterations.converged:
         terms = "" if is_separated else _culprits(design, found)
         warn(
-            f"The fit did not converge in {iterations.count} iterations"
+            f"The fit did not converge by iteration {iterations.count}"
             f"{terms and f': the effect of {terms} was still changing'}. Raise `maxit`, or pass `start`."
         )
     if iterations.was_halved:

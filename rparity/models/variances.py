@@ -112,7 +112,12 @@ def gamma_likelihood(
 ) -> float:
     total = weights.sum()
     shape = total / deviance
-    at_mode = shape * (np.log(shape) - 1) - special.gammaln(shape)
+    # For a large shape the two parts cancel, and Stirling's series gives what is left.
+    at_mode = (
+        shape * (np.log(shape) - 1) - special.gammaln(shape)
+        if shape < 1e4
+        else np.log(shape / (2 * np.pi)) / 2 - 1 / (12 * shape)
+    )
     return float(2 * (total * at_mode - weights.dot(np.log(y))) - total)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from rparity.arrays import Floats
 from rparity.generics import render
 from rparity.inference.boot import Bootstrap, statistic_values
-from rparity.inference.boot_intervals import BootIntervals
+from rparity.inference.boot_intervals import BootIntervals, rank_margin
 from rparity.inference.cv_glm import CrossValidation
 from rparity.layout.labels import number_label
 from rparity.layout.matrices import matrix_lines
@@ -102,12 +102,11 @@ def _block(tables: dict[str, Floats], decimals: int) -> str:
 def _cautions(tables: dict[str, Floats], count: int) -> list[str]:
     lines = []
     for name, table in tables.items():
-        if name != "normal":
-            margin = min(table[:, 1:3].min(), count + 1 - table[:, 1:3].max())
-            if margin <= 1:
-                lines.append(f"Warning : {_KINDS[name][1]} Intervals used Extreme Quantiles")
-            if margin <= _FEW:
-                lines.append(f"Some {_KINDS[name][2]} intervals may be unstable")
+        margin = rank_margin(table[:, 1:-2], count)
+        if margin <= 1:
+            lines.append(f"Warning : {_KINDS[name][1]} Intervals used Extreme Quantiles")
+        if margin <= _FEW:
+            lines.append(f"Some {_KINDS[name][2]} intervals may be unstable")
     return lines
 
 

@@ -78,7 +78,6 @@ def test_json_and_csv(command, r_values):
     assert [result["anova"][-1][name] for name in ("term", "df", "p.value")] == ["Residuals", 48, None]
 
 
-@pytest.mark.skip
 def test_a_figure_is_saved(command):
     assert "Coefficients" in command("lm", "dist ~ speed", "cars", "--plot", "p.PNG")
     assert Path("p.PNG").read_bytes().startswith(b"\x89PNG")

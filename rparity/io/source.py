@@ -3,6 +3,7 @@
 import codecs
 import mmap
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -84,15 +85,22 @@ def _is_utf8_text(content: Content) -> bool:
 def _detected_encoding(content: bytes) -> str:
     import chardet
 
-    found = chardet.detect(
-        content, include_encodings=_ENCODINGS, max_bytes=len(content), prefer_superset=True
-    )
+    found = chardet.detect(_telling_part(content), include_encodings=_ENCODINGS, prefer_superset=True)
     if not found["encoding"]:
         raise InputError(
             f"The file does not look like text, but like {found['mime_type']}. "
             "Use the reader for that format or, if it is text after all, name its `fileEncoding`."
         )
     return found["encoding"]
+
+
+def _telling_part(content: bytes) -> bytes:
+    """The distinct words that are not ASCII: the detector expects prose, and is misled by a table."""
+    if 0 in content[:1000]:  # UTF-16, or no text at all.
+        return content
+    start = max(int(np.argmax(np.frombuffer(content, np.uint8) > 127)) - 20, 0)
+    words = re.findall(rb"[A-Za-z\x80-\xff]+", content[start : start + 100_000])
+    return b" ".join(word for word in dict.fromkeys(words) if not word.isascii())
 
 
 def python_encoding(name: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from rparity.arguments import match_arg, whole_number
 from rparity.base.frames import row_numbers
@@ -68,7 +69,7 @@ def build_frame(
     left_out = {position for position, kind in enumerate(kinds) if kind == "NULL"}
     if cells.starts_with_row_names and row_names is not False:
         left_out.add(0)
-        row_names = 1 if row_names is None else row_names
+        row_names = _as_written(columns[0], values[0]) if row_names is None else row_names
     if row_names is not None and row_names is not False:
         if isinstance(row_names, str | int):
             left_out.add(source := _position(row_names, names, "row_names"))
@@ -179,6 +180,14 @@ def _stays_text(as_is: Any, names: list[str]) -> Callable[[int], bool]:
     if listed and all(isinstance(flag, bool | np.bool_) for flag in listed):
         return lambda position: bool(listed[position % len(listed)])
     return {_position(column, names, "as_is") for column in listed}.__contains__
+
+
+def _as_written(column: Strings, values: Any) -> Any:
+    """Row names are text, as 001 and 1.10 show, unless they are plain whole numbers."""
+    is_plain = (
+        values.dtype.kind == "i" and pc.all(pc.equal(pa.array(values).cast(column.type), column)).as_py()
+    )
+    return values if is_plain else types.convert(column, Spelling(na_strings=()), "", "character")
 
 
 def _row_labels(labels: Any, count: int) -> "pd.Index[Any]":

@@ -20,7 +20,7 @@ from rparity.arguments import whole_number
 from rparity.base.frames import as_frame
 from rparity.plots.coordinates import typed
 from rparity.plots.figure import Figure
-from rparity.plots.habits import RExpressions, plotnine_names, translated, with_habits
+from rparity.plots.habits import RExpressions, RStrips, in_r_order, plotnine_names, translated, with_habits
 from rparity.plots.smoother import geom_r_smooth, stat_r_smooth
 from rparity.plots.style import theme_rparity
 from rparity.plots.symbols import geom_symbol
@@ -32,7 +32,7 @@ _MAKERS: dict[str, Any] = {
     "stat_smooth": functools.partial(stat_r_smooth, geom=geom_r_smooth),
 }
 for _name in p9.__all__:
-    if _name.startswith(("geom_", "stat_", "scale_", "element_")):
+    if _name.startswith(("geom_", "stat_", "scale_", "element_")) or _name == "theme":
         globals()[_name] = with_habits(_name, _MAKERS.get(_name, getattr(p9, _name)))
 
 _VIRIDIS = {
@@ -53,7 +53,7 @@ class ggplot(Figure):  # type: ignore[no-redef]
     def __init__(self, data: Any = None, mapping: Any = None) -> None:
         if isinstance(data, p9.aes):
             data, mapping = mapping, data
-        super().__init__(None if data is None else as_frame(data), mapping)
+        super().__init__(None if data is None else in_r_order(as_frame(data)), mapping)
         self.environment = RExpressions(Environment.capture(1).namespaces)
 
 
@@ -84,6 +84,22 @@ class aes(p9.aes):  # type: ignore[no-redef]
     @property
     def labels(self) -> labels_view:
         return make_labels({**self, **self.sources})
+
+
+class facet_wrap(RStrips, p9.facet_wrap):  # type: ignore[no-redef]
+    """A panel for each value of `"~ a"`, wrapped into rows."""
+
+
+class facet_grid(RStrips, p9.facet_grid):  # type: ignore[no-redef]
+    """A grid of panels, for `"rows ~ columns"`."""
+
+
+def qplot(x: Any = None, y: Any = None, data: Any = None, **kwargs: Any) -> ggplot:  # type: ignore[no-redef]
+    """A quick plot."""
+    figure = ggplot()
+    vars(figure).update(vars(p9.qplot(x, y, in_r_order(data), **plotnine_names(kwargs))))
+    figure.environment = RExpressions(Environment.capture(1).namespaces)
+    return figure
 
 
 def _label(label: Any) -> str:

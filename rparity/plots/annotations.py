@@ -53,9 +53,11 @@ def text(
         y, labels = None, y
     across, up = (positions(axis.values) for axis in coordinates("text", x, y, par, recycle=True))
     names = _labels(np.arange(1, len(across) + 1) if labels is None else labels, "labels")
+    if not len(across):
+        return []
     if not names:
         raise InputError("`labels` is empty. Give one label, or one for each point.")
-    count = len(across) and max(len(across), len(names))
+    count = max(len(across), len(names))
     names = np.resize(names, count).tolist()
     looks = {
         "color": each(par.get("col", style.INK), count, colour, "col"),
@@ -64,7 +66,7 @@ def text(
         ),
         "angle": one_number(srt, "srt"),
     }
-    if pos is not None and count:
+    if pos is not None:
         sides = np.resize(each(pos, count, lambda side: whole_number(side, "pos", 1, 4), "pos"), count)
         names, looks["ha"], looks["va"] = map(list, zip(*map(beside, names, sides), strict=True))
     return [marks.words(np.resize(across, count), np.resize(up, count), names, **looks)]

@@ -1,6 +1,7 @@
 """Box plots, with Tukey's hinges as R draws them."""
 
 from collections.abc import Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -38,10 +39,10 @@ def boxplot(
     plot: bool = True,
     horizontal: bool = False,
     **par: Any,
-) -> Figure:
+) -> Any:
     """Boxes for vectors, columns or `y ~ group`. The figure holds `stats`, `n`, `conf`, `out` and `group`.
 
-    R: `graphics::boxplot`. Not supported: `width`, `at`, `add`, `pars`. `plot` changes nothing.
+    R: `graphics::boxplot`. Not supported: `width`, `at`, `add`, `pars`. `plot=False` gives only the fields.
 
     >>> r.boxplot("weight ~ group", data=r.data("PlantGrowth")).stats[:, 0]
     array([4.17 , 4.53 , 5.155, 5.33 , 6.11 ])
@@ -59,8 +60,8 @@ def boxplot(
         labels, samples = _samples([x, *others] if others else x)
     if names is not None and len(labels := list(to_labels(as_vector(names, "names")))) != len(samples):
         raise InputError(f"`names` has {len(labels)} names for {len(samples)} boxes.")
-    reach = one_number(range, "range", low=0)
-    return boxes(labels, samples, par, reach, varwidth, notch, outline, horizontal)
+    summary = summarise(labels, samples, one_number(range, "range", low=0))
+    return boxes(summary, par, varwidth, notch, outline, horizontal) if plot else summary
 
 
 def split(values: Floats, groups: Factor) -> tuple[list[str], list[Floats]]:
@@ -98,32 +99,45 @@ def _five_marks(sample: Floats, reach: float) -> tuple[Floats, Floats]:
     return five, sample[beyond]
 
 
+def summarise(names: Sequence[str], samples: Sequence[Floats], reach: float = 1.5) -> SimpleNamespace:
+    """What R's `boxplot` returns: a column of `stats` and of `conf` for each sample, and the outliers."""
+    samples = [sample[~np.isnan(sample)] for sample in samples]
+    n = np.array([len(sample) for sample in samples])
+    if not n.sum():
+        raise InputError("There are no values to draw a box for.")
+    fives, outliers = zip(*(_five_marks(sample, reach) for sample in samples), strict=True)
+    stats = np.column_stack(fives)
+    with np.errstate(invalid="ignore"):
+        conf = stats[2] + np.outer([-1.58, 1.58], (stats[3] - stats[1]) / np.sqrt(np.maximum(n, 1)))
+    group = np.repeat(np.arange(1, len(n) + 1), [len(values) for values in outliers])
+    return SimpleNamespace(
+        stats=stats,
+        n=n,
+        conf=conf,
+        out=np.concatenate(outliers),
+        group=group,
+        names=np.array(names, dtype=object),
+    )
+
+
 def boxes(
-    names: Sequence[str],
-    samples: Sequence[Floats],
+    summary: SimpleNamespace,
     par: Par,
-    reach: float = 1.5,
     varwidth: bool = False,
     notch: bool = False,
     outline: bool = True,
     horizontal: bool = False,
 ) -> Figure:
     """A box for each sample, at 1, 2, ..."""
-    samples = [sample[~np.isnan(sample)] for sample in samples]
-    n = np.array([len(sample) for sample in samples])
-    if not n.sum():
-        raise InputError("There are no values to draw a box for.")
-    fives, outliers = zip(*(_five_marks(sample, reach) for sample in samples), strict=True)
-    stats, at = np.column_stack(fives), np.arange(1.0, len(n) + 1)
-    low, hinge, median, upper_hinge, high = stats
-    conf = median + np.outer([-1.58, 1.58], (upper_hinge - hinge) / np.sqrt(np.maximum(n, 1)))
-    out, group = np.concatenate(outliers), np.repeat(at, [len(values) for values in outliers])
+    low, hinge, median, upper_hinge, high = summary.stats
+    n, out, group = summary.n, summary.out, summary.group
+    at = np.arange(1.0, len(n) + 1)
 
     def turned(along: Any, up: Any) -> tuple[Any, Any]:
         return (up, along) if horizontal else (along, up)
 
     half = (0.35 if len(n) > 1 else 0.2) * (np.sqrt(n / n.max()) if varwidth else np.ones(len(n)))
-    waist, (below, above) = (half / 2, conf) if notch else (half, (median, median))
+    waist, (below, above) = (half / 2, summary.conf) if notch else (half, (median, median))
     side, heights = (
         np.array([half, half, waist, half, half]),
         np.array([hinge, below, median, above, upper_hinge]),
@@ -148,16 +162,8 @@ def boxes(
         ),
     ]
     if outline and len(out):
-        layers.append(
-            marks.dots(*turned(group, out), {"pch": 1, **par, "col": border[group.astype(int) - 1]})
-        )
+        layers.append(marks.dots(*turned(group, out), {"pch": 1, **par, "col": border[group - 1]}))
     if len(n) == 1:
         layers.append(marks.reach(**{turned("x", "y")[0]: [0.5, 1.5]}))
-    frame = axes({"xlab": "", "ylab": "", **par}, *turned(level_ticks(names), None))
-    return (
-        style.figure()
-        .adding(*layers, *frame)
-        .with_fields(
-            stats=stats, n=n, conf=conf, out=out, group=group.astype(int), names=np.array(names, dtype=object)
-        )
-    )
+    frame = axes({"xlab": "", "ylab": "", **par}, *turned(level_ticks(summary.names), None))
+    return style.figure().adding(*layers, *frame).with_fields(**vars(summary))

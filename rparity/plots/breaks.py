@@ -1,6 +1,7 @@
 """Round numbers that cover a range, and the cells of a histogram."""
 
 import math
+import sys
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from rparity.arguments import match_arg, one_number
 from rparity.arrays import Floats, Ints
 from rparity.base.rounding import signif
+from rparity.base.sequences import evenly_spaced
 from rparity.base.vectors import as_floats
 from rparity.errors import InputError, warn
 
@@ -25,7 +27,7 @@ def pretty(low: float, high: float, intervals: int = 5) -> Floats:
     array([  0.,  20.,  40.,  60.,  80., 100.])
     """
     size = max(abs(low), abs(high))
-    if high - low > 4 * np.finfo(float).eps * size * max(intervals, 1):
+    if high - low > 4 * sys.float_info.epsilon * size * max(intervals, 1):
         step = (high - low) / max(intervals, 1)
     else:
         step = 0.75 * (9 + size / 10 if size > 10 else size or 1)
@@ -39,7 +41,7 @@ def pretty(low: float, high: float, intervals: int = 5) -> Floats:
     last += last * unit < high - _SLACK * unit
     if first == last:
         first, last = (first - 1, last) if first >= 0 else (first, last + 1)
-    breaks = np.linspace(min(first * unit, low), max(last * unit, high), last - first + 1)
+    breaks = evenly_spaced(min(first * unit, low), max(last * unit, high), last - first + 1)
     return np.where(np.abs(breaks) < _SLACK * unit, 0.0, breaks)
 
 
@@ -82,19 +84,23 @@ def histogram_breaks(x: Floats, breaks: Any) -> Floats:
     return pretty(float(x.min()), float(x.max()), int(min(count, MOST_CELLS)))
 
 
-def histogram_cells(x: Floats, breaks: Floats, right: bool = True, include_lowest: bool = True) -> Ints:
-    """The cell of each value, from 0. As in R, a value within rounding of an edge is on that edge."""
-    widths = np.diff(breaks)
-    scale = np.median(widths) if len(widths) > 4 else np.ptp(x) if len(widths) < 3 else widths.min()
-    nudge = np.full(len(breaks), 1e-7 * scale * (1 if right else -1))
+def histogram_counts(
+    ordered: Floats, breaks: Floats, right: bool = True, include_lowest: bool = True
+) -> Ints:
+    """How many of the sorted values each cell holds. As in R, one within rounding of an edge is on it."""
+    widths = np.sort(breaks[1:] - breaks[:-1])
+    if len(widths) > 4:
+        scale = (widths[len(widths) // 2] + widths[(len(widths) - 1) // 2]) / 2
+    else:
+        scale = ordered[-1] - ordered[0] if len(widths) < 3 else widths[0]
+    nudge = 1e-7 * scale * (1 if right else -1)
+    below = ordered.searchsorted(breaks + nudge, side="right" if right else "left")
     if include_lowest:
-        nudge[0 if right else -1] *= -1
-    cells = np.searchsorted(breaks + nudge, x, side="left" if right else "right") - 1
-    if include_lowest:
-        cells[x == breaks[0]], cells[x == breaks[-1]] = 0, len(widths) - 1
-    if (outside := (cells < 0) | (cells >= len(widths))).any():
+        end = 0 if right else -1
+        below[end] = ordered.searchsorted(breaks[end] - nudge, side="left" if right else "right")
+    if below[0] > 0 or below[-1] < len(ordered):
         raise InputError(
             f"`breaks` run from {breaks[0]:g} to {breaks[-1]:g}, which leaves out the value "
-            f"{x[outside][0]:g}. Give breaks that span all the values."
+            f"{ordered[0 if below[0] else below[-1]]:g}. Give breaks that span all the values."
         )
-    return cells
+    return below[1:] - below[:-1]

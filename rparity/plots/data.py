@@ -17,8 +17,8 @@ from rparity.formula.formula import Formula
 from rparity.generics import Result, plot
 from rparity.plots import marks, style
 from rparity.plots.bars import barplot, mosaic
-from rparity.plots.boxes import BOX, boxes, split
-from rparity.plots.breaks import histogram_breaks, histogram_cells
+from rparity.plots.boxes import BOX, boxes, split, summarise
+from rparity.plots.breaks import histogram_breaks, histogram_counts
 from rparity.plots.colours import colour
 from rparity.plots.coordinates import (
     Variable,
@@ -92,7 +92,9 @@ def _plot_pair(across: Variable, up: Variable, par: Par) -> Figure:
         shape = {
             name: par.pop(name) for name in ("varwidth", "notch", "outline", "horizontal") if name in par
         }
-        return boxes(*split(as_floats(up.values), across.values), checked("plot", par, FRAME, BOX), **shape)
+        return boxes(
+            summarise(*split(as_floats(up.values), across.values)), checked("plot", par, FRAME, BOX), **shape
+        )
     return scatterplot(positions(across.values), positions(up.values), checked("plot", par, AXES, PEN))
 
 
@@ -103,10 +105,11 @@ def _spine(across: Variable, classes: Factor, par: Par) -> Figure:
         values = numbers(groups)
         if not (known := ~np.isnan(values)).any():
             raise InputError(f"`{across.name}` has no finite values to plot.")
-        edges = histogram_breaks(values[known], "Sturges")
-        cells = np.full(len(values), -1)
-        cells[known] = histogram_cells(values[known], edges)
-        roomy = np.bincount(cells[known], minlength=len(edges) - 1) > 0.06 * known.sum()
+        order = values.argsort()[: known.sum()]
+        edges = histogram_breaks(values[order], "Sturges")
+        sizes, cells = histogram_counts(values[order], edges), np.full(len(values), -1)
+        cells[order] = np.repeat(np.arange(len(sizes)), sizes)
+        roomy = sizes > 0.06 * len(order)
         middles = zip((edges[1:] + edges[:-1]) / 2, roomy, strict=True)
         groups = Factor(cells, tuple(f"{middle:g}" * int(shown) for middle, shown in middles))
     counts = cross_tabulate([groups, classes], ["", ""]).values

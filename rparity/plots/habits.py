@@ -1,5 +1,6 @@
 """ggplot2's spellings of arguments and expressions, translated into plotnine's."""
 
+import dataclasses
 import functools
 from collections.abc import Callable, Mapping
 from numbers import Real
@@ -9,12 +10,14 @@ import numpy as np
 import pandas as pd
 import plotnine as p9
 from matplotlib.colors import is_color_like, to_hex
+from plotnine.facets.facet import facet
 from plotnine.mapping._env import Environment
 
-from rparity.base.vectors import to_python
+from rparity.base.vectors import as_vector, to_factor, to_python
 from rparity.errors import ArgumentError, InputError, RparityError
 from rparity.formula.evaluate import evaluate_text
 from rparity.formula.values import vector
+from rparity.layout.labels import number_label
 from rparity.plots.colours import colour
 from rparity.plots.parameters import Par
 from rparity.plots.symbols import line_type, nearest_marker, shape
@@ -43,7 +46,28 @@ class RExpressions(Environment):
                 # plotnine takes this to mean that a layer lacks a facet's variable.
                 raise NameError(str(error)) from None
         values = to_python(vector(value))
-        return values[0] if len(values) == 1 and len(inner_namespace) > 1 else values
+        return values[0] if len(values) == 1 and len(inner_namespace) != 1 else values
+
+
+def in_r_order(data: Any) -> Any:
+    """A table whose text goes on axes, legends and facets in R's order (a A b B). Anything else stays."""
+    if not isinstance(data, pd.DataFrame):
+        return data
+    ordered = data.copy(deep=False)
+    for at, (_, column) in enumerate(data.items()):
+        is_text = isinstance(column.dtype, pd.StringDtype) or pd.api.types.infer_dtype(column) == "string"
+        if is_text and list((text := to_factor(as_vector(column))).levels) != sorted(text.levels):
+            ordered.isetitem(at, text.to_pandas())
+    return ordered
+
+
+class RStrips(facet):
+    """Facets that write a number as R does: 4, not 4.0."""
+
+    def make_strips(self, layout_info: Any, ax: Any) -> Any:
+        values = layout_info.variables.items()
+        labels = {name: number_label(value) if isinstance(value, float) else value for name, value in values}
+        return super().make_strips(dataclasses.replace(layout_info, variables=labels), ax)
 
 
 def plotnine_names(arguments: Mapping[str, Any]) -> Par:
@@ -113,6 +137,10 @@ def translated(maker: str, arguments: Mapping[str, Any]) -> Par:
     }
     if maker in ("geom_text", "geom_label"):
         _text_settings(ours)
+    if isinstance(dashes := ours.get("linetype"), list):  # plotnine wants a tuple, and a group for each.
+        ours = {"group": list(range(len(dashes))), **ours, "linetype": tuple(dashes)}
+    if maker == "theme":
+        ours = {name: tuple(value) if isinstance(value, list) else value for name, value in ours.items()}
     return ours
 
 
@@ -124,7 +152,9 @@ def with_habits(name: str, maker: Callable[..., Any]) -> Callable[..., Any]:
     def make(*args: Any, **kwargs: Any) -> Any:
         if name.endswith("_manual") and args:
             kwargs["values"], args = args[0], args[1:]
-        made = maker(*args, **translated(name, kwargs))
+        if "data" in kwargs:
+            kwargs["data"] = in_r_order(kwargs["data"])
+        made = maker(*map(in_r_order, args), **translated(name, kwargs))
         if name.endswith("_identity") and name.startswith("scale_"):
             convert = _converters(name).get("na_value", lambda value: value)
             made.map = lambda x, limits=None: np.array(_converted(x, convert), dtype=object).tolist()

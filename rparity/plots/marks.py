@@ -18,7 +18,7 @@ from rparity.plots.symbols import geom_symbol
 CURVE: Par = {"col": style.VERMILION, "lwd": style.CURVE_SIZE / style.LINE_SIZE}
 GUIDE: Par = {"col": style.GREY, "lty": 2}
 
-_CROWD, _CELLS = 10_000, 400
+_CROWD, _CELLS, _MOST_SMOOTHED = 10_000, 400, 30_000
 
 
 def layer(kind: type[geom], columns: dict[str, Any], **settings: Any) -> geom:
@@ -119,20 +119,23 @@ def staircase(
     x: Floats, y: Floats, par: Par, verticals: bool = False, knots: bool | None = None
 ) -> list[geom]:
     """A function that is 0 up to the first `x`, and jumps to each `y`."""
+    is_fine, rows = len(x) >= 1000, visible(x, y)
+    x, y = x[rows], y[rows]
     margin = 0.08 * (float(np.ptp(x)) or 1)
     edges, heights = np.concatenate([[x[0] - margin], x, [x[-1] + margin]]), np.concatenate([[0], y])
-    if verticals or len(x) >= 1000:  # So many treads would look like one line anyway.
+    if verticals or is_fine:  # So many treads would look like one line anyway.
         layers = [path(np.repeat(edges, 2)[1:-1], np.repeat(heights, 2), par)]
     else:
         layers = [strokes(edges[:-1], heights, edges[1:], heights, par)]
-    return (
-        [*layers, dots(x, y, {"cex": 0.7, **par})] if knots or (knots is None and len(x) < 1000) else layers
-    )
+    return [*layers, dots(x, y, {"cex": 0.7, **par})] if knots or (knots is None and not is_fine) else layers
 
 
 def trend(x: Floats, y: Floats, par: Par, iterations: int = 3) -> geom:
     """The lowess line of R's `panel.smooth`."""
-    known = np.isfinite(x) & np.isfinite(y)
-    curve = lowess(x[known], y[known], iter=iterations)
+    rows = np.flatnonzero(np.isfinite(x) & np.isfinite(y))
+    if len(rows) > _MOST_SMOOTHED:
+        # Rows evenly spaced by rank give a line that the eye cannot tell from that of all of them.
+        rows = rows[x[rows].argsort()][np.linspace(0, len(rows) - 1, _MOST_SMOOTHED).astype(int)]
+    curve = lowess(x[rows], y[rows], iter=iterations)
     rows = visible(curve.x, curve.y)
     return path(curve.x[rows], curve.y[rows], par)

@@ -1,6 +1,7 @@
 """Quantile-quantile plots."""
 
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,6 @@ from rparity.base.quantiles import quantile
 from rparity.base.vectors import as_floats
 from rparity.errors import InputError
 from rparity.plots import marks, style
-from rparity.plots.figure import Figure
 from rparity.plots.parameters import AXES, LINE, POINT, axes, checked
 
 
@@ -22,8 +22,10 @@ def plotting_positions(values: Floats) -> Floats:
     count = int((~np.isnan(values)).sum())
     offset = 3 / 8 if count <= 10 else 1 / 2
     positions = np.full(len(values), np.nan)
-    ranks = np.arange(1, count + 1)
-    positions[np.argsort(values, kind="stable")[:count]] = (ranks - offset) / (count + 1 - 2 * offset)
+    # Ties keep the order of their rows. The sort that sees to that is several times slower.
+    ordered = np.sort(values)
+    order = values.argsort(kind="stable" if (ordered[1:] == ordered[:-1]).any() else None)
+    positions[order[:count]] = (np.arange(1, count + 1) - offset) / (count + 1 - 2 * offset)
     return positions
 
 
@@ -43,10 +45,10 @@ def _sample(y: Any) -> Floats:
 
 
 @r_function
-def qqnorm(y: Any, *, datax: bool = False, plot_it: bool = True, **par: Any) -> Figure:
+def qqnorm(y: Any, *, datax: bool = False, plot_it: bool = True, **par: Any) -> Any:
     """A sample against the normal quantiles. The figure holds the points as `x` and `y`.
 
-    R: `stats::qqnorm`. `plot_it` changes nothing.
+    R: `stats::qqnorm`. `plot_it=False` gives only the fields.
 
     >>> r.qqnorm([5, 1, 2]).x.round(3)
     array([ 0.869, -0.869,  0.   ])
@@ -56,6 +58,8 @@ def qqnorm(y: Any, *, datax: bool = False, plot_it: bool = True, **par: Any) -> 
     sides = [(ndtri(plotting_positions(values)), par.pop("xlab", "Theoretical Quantiles"))]
     sides.append((values, par.pop("ylab", "Sample Quantiles")))
     (across, xlab), (up, ylab) = reversed(sides) if datax else sides
+    if not plot_it:
+        return SimpleNamespace(x=across, y=up)
     frame = axes({"main": "Normal Q-Q Plot", "xlab": xlab, "ylab": ylab, **par})
     return style.figure().adding(marks.cloud(across, up, par), *frame).with_fields(x=across, y=up)
 

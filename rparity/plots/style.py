@@ -62,4 +62,4 @@ def colour_scale(groups: Iterable[Any], aesthetic: str = "color") -> p9.scale_co
 
 def point_alpha(count: int) -> float:
     """An opacity at which the crowded parts of a cloud of `count` points still show their shape."""
-    return float(min(0.8, max(0.2, 12 / max(count, 1) ** 0.5)))
+    return float(min(0.8, max(0.35, 12 / max(count, 1) ** 0.5)))

@@ -23,7 +23,7 @@ def floats(values):
 
 def test_histograms_have_the_cells_and_counts_of_r(expected):
     for case in expected["histograms"]:
-        figure = r.hist(expected["samples"][case["sample"]], case["breaks"], right=case["right"])
+        figure = r.hist(expected["samples"][case["sample"]], case["breaks"], right=case["right"], plot=False)
         assert figure.counts.tolist() == case["counts"], case
         assert_allclose(figure.breaks[[0, -1]], case["span"], rtol=1e-12, err_msg=str(case))
 
@@ -123,6 +123,8 @@ def test_the_kinds_of_the_variables_choose_the_figure():
     assert len(layer_data(r.plot(iris))) == 150 * 5 * 4
     shares = layer_data(r.plot(r.factor(mtcars["am"]), r.factor(mtcars["vs"])))
     assert_allclose(shares["ymax"] - shares["ymin"], [12 / 19, 7 / 19, 6 / 13, 7 / 13])
+    spine = layer_data(r.plot([1, 2, 9, np.nan, 8], r.factor(["a", "b", "b", "a", "b"])))
+    assert (spine["ymax"] - spine["ymin"]).iloc[[0, 1, -2, -1]].tolist() == [0.5, 0.5, 0, 1]
     spikes = layer_data(r.plot(r.table(mtcars["carb"])))
     assert spikes[["x", "yend"]].to_numpy().T.tolist() == [[1, 2, 3, 4, 6, 8], [7, 10, 3, 10, 1, 1]]
     assert layer_data(r.plot(r.ecdf([3, 1, 3, 2])), 2)["y"].tolist() == [0, 0.25, 0.5, 1]

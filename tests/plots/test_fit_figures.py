@@ -72,6 +72,13 @@ def test_a_crowd_is_thinned_but_keeps_its_stragglers():
     assert labels["label"][0].strip() == "123"
 
 
+def test_the_trend_of_a_crowd_is_near_that_of_all_its_rows():
+    x, noise = np.random.default_rng(2).normal(size=(2, 60_000))
+    fit = r.lm("y ~ x", {"x": x, "y": x + np.cos(x) + noise})
+    (line,), exact = given(r.plot(fit, which=1), "path"), r.lowess(r.fitted(fit), r.residuals(fit))
+    assert np.abs(line["y"] - np.interp(line["x"], exact.x, exact.y)).max() < 0.01 * np.ptp(r.residuals(fit))
+
+
 def test_rows_of_leverage_one_are_named():
     with pytest.warns(r.RparityWarning, match="Ferrari Dino, Maserati Bora"):
         r.plot(FITS["alone"]())

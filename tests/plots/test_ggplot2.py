@@ -94,6 +94,16 @@ def test_a_column_name_is_never_an_expression(name):
     assert layer_data(ggplot(d, aes("x", name)) + geom_point())["y"].tolist() == [7, 9]
 
 
+def test_text_is_ordered_as_in_r():
+    d = pd.DataFrame({"g": ["b", "A", "a", "B"], "y": [3, 2, 1, 4]})
+    assert layer_data(ggplot(d, aes("g", "y")) + geom_point())["x"].tolist() == [3, 2, 1, 4]
+
+
+def test_a_line_type_for_each_line():
+    drawn = layer_data(base + geom_point() + gg.geom_vline(xintercept=[2, 3], linetype=[2, 3]), 2)
+    assert (drawn["linetype"].tolist(), drawn["group"].nunique()) == (["dashed", "dotted"], 2)
+
+
 def test_labels_stay_text_under_any_theme():
     d = pd.DataFrame({"x": [1, 2], "g": ["$a_$", "$^$"]})
     figure = (

@@ -103,4 +103,4 @@ def histogram_counts(
             f"`breaks` run from {breaks[0]:g} to {breaks[-1]:g}, which leaves out the value "
             f"{ordered[0 if below[0] else below[-1]]:g}. Give breaks that span all the values."
         )
-    return below[1:] - below[:-1]
+    return np.asarray(below[1:] - below[:-1])

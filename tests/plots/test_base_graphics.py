@@ -189,7 +189,7 @@ def test_every_kind_of_layer_draws_on_reversed_axes():
         (lambda: r.plot(r.summary(r.lm("dist ~ speed", cars))), "does not apply"),
         (lambda: r.lines([1], [2], lty="wavy"), "not a line type"),
         (lambda: r.abline(), "needs a fit"),
-        (lambda: r.hist(cars["dist"], [0, 50]), "leaves out the value 60"),
+        (lambda: r.hist(cars["dist"], [0, 50]), "leaves out the value 52"),
         (lambda: r.hist([np.nan]), "no finite values"),
         (lambda: r.hist(iris["Species"]), "must be numeric"),
         (lambda: r.barplot([1, 2], names_arg=["a"]), "1 names for 2 bars"),

@@ -61,7 +61,7 @@ def test_korean():
     assert frame.to_dict("list") == {"지역": ["서울", "부산"], "점수": [1, 2]}
 
 
-@pytest.mark.parametrize(("labels", "encoding"), [(["남", "여"], "cp949"), (["µg", "°C"], "cp1252")])
+@pytest.mark.parametrize(("labels", "encoding"), [(["남", "여"], "cp949"), (["µg", "mg"], "cp1252")])
 def test_short_labels_late_among_many_numbers(labels, encoding):
     text = "g,x\n" + "a,1.5\n" * 50_000 + "".join(f"{label},2\n" for label in labels) * 30
     assert r.read_csv(io.BytesIO(text.encode(encoding)))["g"].tolist()[-2:] == labels

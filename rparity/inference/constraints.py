@@ -28,7 +28,7 @@ def read_constraints(texts: Sequence[str], names: Sequence[str]) -> tuple[Floats
             found = linear_constraint(equation, [f"b{column}_" for column in columns])
         except (PatsyError, ZeroDivisionError, RecursionError):
             raise InputError(
-                f'The hypothesis "{text}" is not a linear equation in the coefficients, such as "2 * a - b = 1".'
+                f'The hypothesis "{text}" is not a linear equation in coefficients, like "2 * a - b = 1".'
             ) from None
         matrix.append(np.zeros((len(found.coefs), len(names))))
         matrix[-1][:, columns] = found.coefs
@@ -42,17 +42,17 @@ def _with_plain_names(text: str, names: Sequence[str]) -> tuple[str, list[int]]:
     # Of names that differ only in their spaces, one that was typed exactly comes last, and wins.
     ranked = sorted(enumerate(names), key=lambda item: item[1] in text)
     columns = {key: column for column, name in ranked if (key := "".join(name.split())) in tight}
-    known = "|".join(map(re.escape, sorted(columns, key=len, reverse=True))) or "(?!)"
+    known = "|".join(r"\s*".join(map(re.escape, key)) for key in sorted(columns, key=len, reverse=True))
     pieces, used, follows_number = [], set(), False
     for name, number, operator, unknown in re.findall(
-        rf"({known})(?![\w.:])|({_NUMBER})|([-+*/=(),])|([^-+*/=]+)", tight
+        rf"({known or '(?!)'})(?![\w.:])|({_NUMBER})|([-+*/=(),])|(\S[^-+*/=]*)", text
     ):
-        if unknown:
+        if unknown := unknown.strip():
             raise NotFoundError(
                 f'The hypothesis "{text}" has `{unknown}`, which is not a coefficient.'
                 + (did_you_mean(unknown, names) or " coef(fit) shows their names.")
             )
-        if name:
+        if name := "".join(name.split()):
             used.add(columns[name])
         pieces.append(f"{'*' * follows_number}b{columns[name]}_" if name else number or operator)
         follows_number = bool(number)

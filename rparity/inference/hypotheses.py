@@ -17,6 +17,7 @@ from rparity.inference.constraints import constraint_text, read_constraints
 from rparity.inference.likelihood import one_fit
 from rparity.models.fit import LinearFit
 from rparity.models.lm import LinearModel
+from rparity.numerics.triangle import upper_factor
 
 
 def given_covariance(fit: LinearFit, vcov_: Any, white_adjust: bool | str) -> Floats | None:
@@ -33,7 +34,7 @@ def given_covariance(fit: LinearFit, vcov_: Any, white_adjust: bool | str) -> Fl
         return None
     matrix, width = np.array(vcov_(fit) if callable(vcov_) else vcov_, dtype=np.float64), fit.design.shape[1]
     if matrix.shape == (width, width):
-        return matrix[np.ix_(fit.solution.kept, fit.solution.kept)]
+        matrix = matrix[np.ix_(fit.solution.kept, fit.solution.kept)]
     if matrix.shape != (fit.rank, fit.rank):
         raise InputError(f"`vcov_` must be {fit.rank} by {fit.rank}, as the fit has {fit.rank} coefficients.")
     return matrix
@@ -48,7 +49,7 @@ def wald_statistic(fit: LinearFit, matrix: Floats, constants: Any, covariance: F
         if covariance is not None:
             return float(gaps @ np.linalg.solve(matrix @ covariance @ matrix.T, gaps))
         # A factor of the covariance, since forming the covariance itself would cost half the digits.
-        scores = np.linalg.solve(np.linalg.qr((matrix @ fit.solution.inverse).T, "r").T, gaps)
+        scores = np.linalg.solve(upper_factor((matrix @ fit.solution.inverse).T).T, gaps)
     except np.linalg.LinAlgError:
         raise InputError(
             "The covariance of the tested coefficients is singular, so there is no test."
@@ -66,12 +67,23 @@ def check_not_aliased(fit: LinearFit) -> None:
         )
 
 
+def _texts(hypothesis: Any) -> list[str]:
+    items = np.asarray(hypothesis, dtype=object).ravel().tolist()
+    return items if all(isinstance(item, str) for item in items) else []
+
+
+def _equations(hypothesis: Any, matrix: Floats, constants: Floats, names: list[str]) -> list[str]:
+    """The hypothesis in standard form. If its names hold operators, car leaves it as typed."""
+    if any(set(names[at]) & set("+-*/") for at in np.flatnonzero(matrix.any(axis=0))):
+        return _texts(hypothesis) or [""]
+    return [constraint_text(*row, names) for row in zip(matrix.tolist(), constants.tolist(), strict=True)]
+
+
 def _constraints(hypothesis: Any, rhs: Any, names: list[str]) -> tuple[Floats, Floats]:
-    given = np.asarray(hypothesis, dtype=object)
-    if given.size and all(isinstance(item, str) for item in given.flat):
-        matrix, constants = read_constraints(given.ravel().tolist(), names)
+    if texts := _texts(hypothesis):
+        matrix, constants = read_constraints(texts, names)
     else:
-        matrix = np.atleast_2d(given.astype(np.float64))
+        matrix = np.atleast_2d(as_floats(hypothesis, "hypothesis_matrix"))
         constants = np.zeros(len(matrix))
     if matrix.ndim != 2 or matrix.shape[1] != len(names) or not matrix.size:
         raise InputError(f"`hypothesis_matrix` needs a column for each of the {len(names)} coefficients.")
@@ -118,7 +130,7 @@ def linearHypothesis(
     matrix, constants = _constraints(hypothesis_matrix, rhs, names)
     covariance, count = given_covariance(fit, vcov_, white_adjust), len(matrix)
     statistic = wald_statistic(fit, matrix, constants, covariance)
-    columns = {"Res.Df": (df + count, df), "Df": (np.nan, count)}
+    columns: dict[str, tuple[float, float]] = {"Res.Df": (df + count, df), "Df": (np.nan, count)}
     if is_linear and covariance is None:
         rss, extra = fit.solution.rss, statistic * fit.dispersion
         columns = {"Res.Df": (df + count, df), "RSS": (rss + extra, rss), "Df": (np.nan, count)}
@@ -132,7 +144,7 @@ def linearHypothesis(
         columns |= {"Chisq": (np.nan, statistic), "Pr(>Chisq)": (np.nan, chisq_upper(statistic, count))}
     heading = [
         "\nLinear hypothesis test:",
-        *(constraint_text(*row, names) for row in zip(matrix.tolist(), constants.tolist(), strict=True)),
+        *_equations(hypothesis_matrix, matrix, constants, names),
         "\nModel 1: restricted model\nModel 2: " + "\n".join(deparse_lines(fit.formula.node)),
         "" if covariance is None else "\nNote: Coefficient covariance matrix supplied.\n",
     ]

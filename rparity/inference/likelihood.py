@@ -50,7 +50,7 @@ def _generalized(fit: GeneralizedLinearModel) -> LogLik:
 
 
 def least_squares_misfit(rss: Any, count: int, scale: float) -> Any:
-    """Minus twice the log-likelihood, up to a constant. With a known variance `scale`, that of Mallows' Cp."""
+    """Minus twice the log-likelihood, up to a constant. With a known variance `scale`, Mallows' form."""
     with np.errstate(divide="ignore"):
         return rss / scale - count if scale else count * np.log(rss / count)
 

@@ -62,7 +62,7 @@ class _Tests:
     def table(
         self, columns: dict[str, Floats], residuals: Sequence[float] = (), note: str = ""
     ) -> AnovaTable:
-        """`residuals` start the last row, if there is one. A term with no degrees of freedom is left blank."""
+        """`residuals` start the last row, if there is one. A term without degrees of freedom is blank."""
         fit, values, labels = self.fit, np.array(list(columns.values())).T, self.labels
         is_blank = [name != "Df" and (name != "Sum Sq" or self.kind == "II") for name in columns]
         values[np.ix_(columns["Df"] == 0, is_blank)] = np.nan

@@ -152,6 +152,12 @@ def _limits(fit: LinearFit, scope: Any) -> tuple[dict[Variables, str], dict[Vari
     return lower or {}, upper or {}
 
 
+def _fitted_source(fit: LinearFit, env: Mapping[str, Any] | None) -> DataSource:
+    """The data as they were fitted, whatever has become of them. Only functions come from the caller."""
+    variables: Any = current_source(fit, env)[1]
+    return fit.frame.source.data, ChainMap(fit.frame.source.variables, variables)
+
+
 def _announce(title: str, stop: _Stop, terms: Terms) -> None:
     criterion = format_number(round_number(stop.criterion, 2))
     print(f"{title}:  AIC={criterion}\n{escape_controls(repr(terms.formula))}\n")
@@ -159,11 +165,12 @@ def _announce(title: str, stop: _Stop, terms: Terms) -> None:
 
 def _with_path(fit: LinearFit, stops: list[_Stop], scale: float) -> LinearFit:
     ranks, deviances, criteria = np.array([stop[1:] for stop in stops]).T
+    df = np.diff(-ranks, prepend=np.nan)
     is_cp = scale and not isinstance(fit, GeneralizedLinearModel)
     columns = {
         "Step": pd.array([stop.move for stop in stops], dtype="str"),
-        "Df": np.diff(-ranks, prepend=np.nan) + 0.0,
-        "Deviance": np.abs(np.diff(deviances, prepend=np.nan)),
+        "Df": df,
+        "Deviance": np.abs(np.diff(deviances, prepend=np.nan)) * (df != 0),
         "Resid. Df": fit.row_count - ranks,
         "Resid. Dev": deviances,
         "Cp" if is_cp else "AIC": criteria,
@@ -201,14 +208,16 @@ def step(
     direction = match_arg(direction, ("both", "backward", "forward"), "direction")
     most_steps = whole_number(min(one_number(steps, "steps", 0), 2**53), "steps")
     if not math.isfinite(first := penalised_misfit(fit, scale, k)):
-        cause = "not defined for a quasi family" if math.isnan(first) else "infinite, as for a perfect fit"
+        cause = (
+            "undefined for a quasi family"
+            if math.isnan(first)
+            else "infinite (no residuals, or zero weights)"
+        )
         raise InputError(f"step() cannot start, because the model's AIC is {cause}.")
     lower, upper = _limits(fit, scope)
     upper = {} if direction == "backward" else upper
     needs_more = not frozenset().union(*upper).issubset(fit.terms.variable_labels)
-    data, variables = current_source(fit, env)
-    own = fit.frame.source
-    source = (data, variables) if needs_more else (own.data, ChainMap(own.variables, variables))
+    source = current_source(fit, env) if needs_more else _fitted_source(fit, env)
     search = _Search(fit, None if direction == "forward" else lower, upper, source, scale, k)
     stops = [search.stop("")]
     if trace:

@@ -19,15 +19,15 @@ from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.glm_response import observe
 from rparity.models.glm_rows import ChosenColumns, Estimate, prepared
 from rparity.models.update import refit
-from rparity.numerics.least_squares import Solution, select, solve
 from rparity.numerics.column_changes import Group, with_each, without_each
+from rparity.numerics.least_squares import Solution, select, solve
 
 DataSource = tuple[Any, Mapping[str, Any]]
 """The data and the variables that new formulas are evaluated in."""
 
 
 class Trials(NamedTuple):
-    """A model, and what each of some terms is worth to it: in degrees of freedom, deviance and Rao's score."""
+    """A model, and what some terms are worth to it: in degrees of freedom, deviance and Rao's score."""
 
     rank: int
     deviance: float

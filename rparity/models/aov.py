@@ -15,6 +15,7 @@ from rparity.formula.scope import snapshot
 from rparity.generics import frozen
 from rparity.models.fit import given_settings
 from rparity.models.lm import LinearModel, fit_least_squares
+from rparity.models.strata import fit_strata, has_error_term
 
 
 def fit_aov(
@@ -24,8 +25,10 @@ def fit_aov(
     variables: Mapping[str, Any] | None,
     settings: Mapping[str, Any],
 ) -> Any:
-    """An `AnalysisOfVariance`."""
-    fit = fit_least_squares(call, as_formula(formula), data, variables, settings)
+    """An `AnalysisOfVariance`, or a `StratifiedAnalysis` if the formula has an `Error()`."""
+    if has_error_term(formula := as_formula(formula)):
+        return fit_strata(call, formula, data, variables, settings)
+    fit = fit_least_squares(call, formula, data, variables, settings)
     if not isinstance(fit, LinearModel):
         raise ArgumentError("aov() takes one response. For several, use lm() and anova().")
     return AnalysisOfVariance(**{field.name: getattr(fit, field.name) for field in dataclasses.fields(fit)})
@@ -51,7 +54,7 @@ def aov(
     offset: Any = None,
     env: Mapping[str, Any] | None = None,
 ) -> Any:
-    """Fit an analysis of variance.
+    """Fit an analysis of variance. An `Error()` term gives it strata, as for repeated measures.
 
     R: `stats::aov`. Not supported: `projections`, `qr`, several responses.
 

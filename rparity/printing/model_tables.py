@@ -27,13 +27,12 @@ def _tables(result: ModelTables, digits: int | None = None) -> str:
         if not isinstance(table, Table):
             lines += [label, *named_vector_lines([""], [format_number(table)])]
             continue
-        counts = None if is_balanced else result.n.get(label)
-        text = _rounded(table, digits) if counts is None else _with_counts(table, counts, digits)
+        count = None if is_balanced else result.n.get(label)
+        text = _rounded(table, digits) if count is None else _with_counts(table, count, digits)
         lines += ["", f" {escape_controls(label)} ", text]
     if result.se:
-        columns = [
-            [format_number(error, digits), format_number(result.n[term])] for term, error in result.se.items()
-        ]
+        errors, counts = list(result.se.values()), list(result.n.values())
+        columns = list(zip(format_numbers(errors, digits), format_numbers(counts), strict=True))
         of = "for differences of means" if result.type == "means" else "of effects"
         lines += ["", f"Standard errors {of}", *matrix_lines(("", "replic."), list(result.se), columns)]
     return "\n".join(lines)

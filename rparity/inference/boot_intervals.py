@@ -194,7 +194,7 @@ def _check_spread(values: Floats, estimate: float) -> None:
 
 
 def _order_statistics(values: Floats, tails: Floats) -> tuple[Floats, Floats]:
-    """The ranks of these quantiles, and the values there, interpolated on the normal scale (their 5.8)."""
+    """The ranks of these quantiles, and the values there, interpolated on the normal scale."""
     ordered = np.sort(values[np.isfinite(values)])
     count = len(ordered)
     ranks = (count + 1) * tails

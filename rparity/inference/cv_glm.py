@@ -16,6 +16,7 @@ from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.row_dependence import spans_alike
 from rparity.generics import Result, frozen
 from rparity.inference.repetition import repeat, worker_count
+from rparity.layout.missing import undefined
 from rparity.models.glm import GeneralizedLinearModel, fit_generalized
 from rparity.models.glm_rows import estimate
 from rparity.models.irls import control_from
@@ -71,7 +72,7 @@ def cv_glm(
         costs, shares = np.array(repeat(refits, used.tolist(), n_jobs, label="cv_glm")).T, sizes / count
     error, on_all_rows = costs @ shares
     apparent = refits.costs(fit.fitted_array, np.ones(count, dtype=bool))[0]
-    return CrossValidation(call, fold_count, np.array([error, error + apparent - on_all_rows]))
+    return CrossValidation(call, fold_count, undefined([error, error + apparent - on_all_rows]))
 
 
 def draw_folds(count: int, fold_count: int) -> Ints:

@@ -1,4 +1,4 @@
-"""Confidence intervals from the profile likelihood (Venables and Ripley, 2002, section 8.4).
+"""Confidence intervals from the profile likelihood.
 
 R does not solve for the limits. It interpolates a coarse profile, and so do we, on the same grid.
 """

@@ -111,7 +111,7 @@ def _run_on_worker(
     with _turn, options(**dataclasses.asdict(settings)), temporary_stream(0) as stream:
         used, _thread.is_worker = stream.used, True
         try:
-            batch = _run(function, tasks, seeds, lambda _: None)
+            batch = _run(function, tasks, seeds, _ignore)
         finally:
             _thread.is_worker = False
         return batch._replace(has_drawn=seeds[0] is None and stream.used != used)
@@ -139,8 +139,10 @@ def _spread(
 @contextlib.contextmanager
 def _progress(total: int, label: str) -> Iterator[Callable[[int], None]]:
     """A function that counts finished tasks. A bar appears once a run is long, if somebody is watching."""
-    due = time.monotonic() + _SECONDS_BEFORE_BAR if _is_watched() else math.inf
-    done, bar = 0, None
+    if not _is_watched():
+        yield _ignore
+        return
+    due, done, bar = time.monotonic() + _SECONDS_BEFORE_BAR, 0, None
 
     def advance(count: int) -> None:
         nonlocal done, bar
@@ -157,6 +159,10 @@ def _progress(total: int, label: str) -> Iterator[Callable[[int], None]]:
     finally:
         if bar is not None:
             bar.close()
+
+
+def _ignore(count: int) -> None:
+    """Count nothing."""
 
 
 def _is_watched() -> bool:

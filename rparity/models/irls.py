@@ -55,8 +55,7 @@ def glm_control(epsilon: float = 1e-8, maxit: int = 25, trace: bool = False) -> 
 
     R: `stats::glm.control`.
 
-    >>> from rparity.models.irls import glm_control
-    >>> glm_control(maxit=50)
+    >>> r.glm_control(maxit=50)
     {'epsilon': 1e-08, 'maxit': 50, 'trace': False}
     """
     if not one_number(epsilon, "epsilon", 0):

@@ -136,8 +136,7 @@ def power(lambda_: float = 1) -> Link:
 
     R: `stats::power`.
 
-    >>> from rparity.models.links import power
-    >>> r.quasi(link=power(1 / 3)).link
+    >>> r.quasi(link=r.power(1 / 3)).link
     'mu^0.333'
     """
     exponent = one_number(lambda_, "lambda_")

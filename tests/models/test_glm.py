@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 import rparity as r
 from rparity.models import glm_rows
-from rparity.models.links import power
 
 
 @pytest.fixture
@@ -41,7 +40,7 @@ def test_links_equal_rs_far_into_the_tails(r_values, mtcars):
         assert_allclose(r.binomial(name).linkinv(values["eta"]), expected["mean"], rtol=1e-10)
         assert_allclose(r.binomial(name).mu_eta(values["eta"]), expected["slope"], rtol=1e-10)
     assert_allclose(
-        r.coef(r.glm("mpg ~ wt", r.quasi(power(1 / 3), "mu"), mtcars)), values["root"], rtol=1e-10
+        r.coef(r.glm("mpg ~ wt", r.quasi(r.power(1 / 3), "mu"), mtcars)), values["root"], rtol=1e-10
     )
 
 

@@ -155,6 +155,7 @@ from .plots.annotations import legend, rug, segments, text, title
 from .plots.bars import barplot
 from .plots.boxes import boxplot
 from .plots.dartboard import dartboard
+from .plots.fitted_curves import fitted_curves
 from .plots.histogram import hist
 from .plots.interaction import interaction_plot
 from .plots.pairs import pairs
@@ -164,7 +165,6 @@ from .plots.terms import termplot
 from .printing.structure import str_
 from .printing.values import rprint
 from .studies.bias_variance import bias_variance
-from .studies.curves import fitted_curves
 from .studies.decomposition import decompose
 from .studies.estimators import estimator_bias
 from .studies.flexibility import flexibility_curve

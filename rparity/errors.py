@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterable
 from types import FrameType
 
+_OURS = ("rparity.", "functools")
+
 
 class RparityError(Exception):
     """The base of every error that rparity raises on purpose."""
@@ -42,8 +44,8 @@ class RparityWarning(UserWarning):
 def calling_frame() -> tuple[FrameType, int]:
     """The nearest frame outside the package, and how many frames above our caller it is."""
     frame, depth = sys._getframe(1), 0
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("rparity.", "functools")):
-        frame, depth = frame.f_back, depth + 1
+    while frame.f_globals.get("__name__", "").startswith(_OURS) and (outer := frame.f_back):
+        frame, depth = outer, depth + 1
     return frame, depth
 
 

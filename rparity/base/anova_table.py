@@ -6,7 +6,7 @@ from typing import Any, Self
 import pandas as pd
 
 from rparity.arrays import Floats
-from rparity.base.labelled import named_matrix
+from rparity.base.labelled import Labels, named_matrix
 from rparity.generics import Result
 
 
@@ -24,9 +24,7 @@ class AnovaTable(Result, pd.DataFrame):
     heading: tuple[str, ...] = ()
 
     @classmethod
-    def build(
-        cls, values: Floats, rows: "pd.Index[Any]", columns: "pd.Index[Any]", heading: Sequence[str]
-    ) -> Self:
+    def build(cls, values: Floats, rows: Labels, columns: Labels, heading: Sequence[str]) -> Self:
         """A table that takes over `values`, without the checks that make pandas' constructor slow."""
         return cls._adopt(named_matrix(values, rows, columns), heading)
 

@@ -8,6 +8,8 @@ import inspect
 import itertools
 import linecache
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import CodeType, FrameType
 from typing import Any
 
@@ -16,6 +18,17 @@ from rparity.errors import calling_frame
 # By the code's identity, since its hash is slow. Each entry keeps its code alive, and so its key unique.
 _SITES: dict[tuple[int, int], tuple[CodeType, ast.Call | None]] = {}
 _MOST_SITES = 1024
+_lent: ContextVar[Mapping[str, Any] | None] = ContextVar("lent", default=None)
+
+
+@contextmanager
+def lending(variables: Mapping[str, Any]) -> Iterator[None]:
+    """Let formulas see these variables too, in a function of the user's that we call on their behalf."""
+    token = _lent.set(variables)
+    try:
+        yield
+    finally:
+        _lent.reset(token)
 
 
 class CallerVariables(Mapping[str, Any]):
@@ -27,6 +40,8 @@ class CallerVariables(Mapping[str, Any]):
     def _scopes(self) -> Iterator[Mapping[str, Any]]:
         frame = self.frame
         yield frame.f_locals
+        if lent := _lent.get():
+            yield lent
         # A nested function or a comprehension is given only the outer variables that its code names,
         # and a name inside a formula's string is not among those.
         code, outer = frame.f_code, frame.f_back
@@ -39,9 +54,8 @@ class CallerVariables(Mapping[str, Any]):
 
     def get(self, name: str, default: Any = None) -> Any:
         frame = self.frame
-        for scope in (
-            self._scopes() if frame.f_code.co_flags & inspect.CO_NESTED else (frame.f_locals, frame.f_globals)
-        ):
+        is_simple = not frame.f_code.co_flags & inspect.CO_NESTED and not _lent.get()
+        for scope in (frame.f_locals, frame.f_globals) if is_simple else self._scopes():
             if name in scope:
                 return scope[name]
         return default

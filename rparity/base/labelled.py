@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from rparity.arrays import Array
 
 # Longer lists of labels are data rather than names, and not worth keeping.
 MOST_CACHED_LABELS = 256
+Labels: TypeAlias = "pd.Index[Any] | Sequence[str]"
 
 
 def name_index(labels: Sequence[str]) -> "pd.Index[str]":
@@ -43,9 +44,13 @@ def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
     return series
 
 
-def named_matrix(values: Array, rows: "pd.Index[Any]", columns: "pd.Index[Any]") -> pd.DataFrame:
+def named_matrix(values: Array, rows: Labels, columns: Labels) -> pd.DataFrame:
     """A frame that takes a matrix over, without a copy."""
-    return _from_blocks([(values.T, np.arange(len(columns)))], rows.view(), columns.view())
+    return _from_blocks([(values.T, np.arange(values.shape[1]))], _own_index(rows), _own_index(columns))
+
+
+def _own_index(labels: Labels) -> "pd.Index[Any]":
+    return labels.view() if isinstance(labels, pd.Index) else name_index(labels)
 
 
 def frame_of(names: Sequence[str], columns: Sequence[Any], rows: "pd.Index[Any]") -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from rparity.base.call_site import CallerVariables, typed_arguments
+from rparity.base.call_site import CallerVariables, typed_arguments, typed_call
 from rparity.base.frames import is_table
 from rparity.formula.deparse import deparse, deparse_lines
 from rparity.formula.formula import as_formula
@@ -17,6 +17,8 @@ from rparity.generics import frozen
 
 # Arguments whose strings hold R code.
 _EXPRESSIONS = frozenset(("subset", "weights", "offset"))
+_CALLS: "dict[tuple[object, ...], ModelCall]" = {}
+_MOST_CALLS = 1024
 
 
 @frozen
@@ -55,9 +57,20 @@ def record_call(function: str, positions: Sequence[str], values: Mapping[str, An
     """
     caller = CallerVariables()
     given = {name: value for name, value in values.items() if value is not None}
+    # At one place in the source, the call depends on nothing but the text of its strings.
+    typed = typed_call(function, caller.frame)
+    key = typed, *given, *[value if type(value) is str else None for value in given.values()]
+    if typed and (known := _CALLS.get(key)):
+        return known
     sources = typed_arguments(function, positions, given, caller)
     arguments = {name: argument_node(name, value, sources[name]) for name, value in given.items()}
-    return ModelCall(function, arguments, scope_of(caller))
+    call = ModelCall(function, arguments, scope_of(caller))
+    is_all_typed = all(hasattr(source, "lineno") for source in sources.values())
+    if typed and is_all_typed and type(given.get("formula", "")) is str:
+        if len(_CALLS) > _MOST_CALLS:
+            _CALLS.clear()
+        _CALLS[key] = call
+    return call
 
 
 def argument_node(name: str, value: Any, source: ast.expr | None) -> Node:

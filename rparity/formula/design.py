@@ -22,7 +22,7 @@ _ALL = slice(None)
 # The kernel takes about rows × columns² steps. A cell costs it as much as this many, for Python's sake.
 _STEPS_PER_CELL = 300_000
 _FEWEST_STEPS_BY_CELL = 5_000_000
-_MOST_CELL_NUMBERS = 50_000_000
+_MOST_CELL_NUMBERS = 200_000_000
 
 
 class Design:
@@ -125,7 +125,7 @@ class Design:
         shared = {coding.numerics: coding for coding in codings if coding.numerics}
         sizes = [len(self._products(coding, slice(0, 1))) for coding in shared.values()]
         distinct, cell_count = 1 + sum(sizes), len(keys[0])
-        steps = count * (distinct + 12) ** 2 + cell_count * (_STEPS_PER_CELL + (distinct + 1) * width**2)
+        steps = count * (distinct + 12) ** 2 + cell_count * (_STEPS_PER_CELL + width**2)
         if 2 * steps > count * (width + 5) ** 2 or cell_count * (distinct + 1) * width > _MOST_CELL_NUMBERS:
             return None
         order = np.argsort(codes.astype(np.min_scalar_type(cell_count)), kind="stable")

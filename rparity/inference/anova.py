@@ -12,7 +12,6 @@ from rparity.arguments import match_arg, one_number
 from rparity.arrays import Floats
 from rparity.base.anova_table import AnovaTable
 from rparity.base.frames import row_numbers
-from rparity.base.labelled import name_index
 from rparity.distributions.tails import chisq_upper, f_upper
 from rparity.errors import ArgumentError, InputError, warn
 from rparity.formula.deparse import deparse_lines
@@ -60,7 +59,7 @@ def _anova(fit: LinearModel, *others: Any, scale: float = 0, test: str | None = 
     warn_if_perfect(fit)
     labels, table = sequential_rows(fit)
     heading = (_TITLE, f"Response: {fit.terms.variable_names[0]}")
-    return AnovaTable.build(table, name_index(labels), name_index(_SEQUENTIAL), heading)
+    return AnovaTable.build(table, labels, _SEQUENTIAL, heading)
 
 
 def _compare(fits: Sequence[Any], scale: float, test: str | None) -> AnovaTable:
@@ -77,9 +76,7 @@ def _compare(fits: Sequence[Any], scale: float, test: str | None) -> AnovaTable:
         variance = scale or largest.dispersion
         columns |= comparison_tests(test, dfs, rss, variance, largest.df_residual, largest.row_count)
     table = np.array(list(columns.values())).T
-    return AnovaTable.build(
-        table, row_numbers(len(fits)), name_index(list(columns)), (_TITLE, model_list(fits))
-    )
+    return AnovaTable.build(table, row_numbers(len(fits)), list(columns), (_TITLE, model_list(fits)))
 
 
 def drops(values: Floats) -> Floats:

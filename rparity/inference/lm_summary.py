@@ -41,9 +41,7 @@ class FitSummary(Result):
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        return named_matrix(
-            self.tests.copy(), name_index(self.fit.kept_names), name_index(wald_columns(self.test_df))
-        )
+        return named_matrix(self.tests.copy(), self.fit.kept_names, wald_columns(self.test_df))
 
     @property
     def aliased(self) -> "pd.Series[bool]":

@@ -72,15 +72,22 @@ def _triangle_by_cell(cells: Cells, responses: Floats, weights: Floats | None) -
     """Reduce each cell's few distinct columns first, and spread only those triangles over the design."""
     responses, distinct = responses.take(cells.order, axis=0), cells.numerics.shape[1]
     weights = None if weights is None else weights.take(cells.order)
-    stack = []
+    width, numeric = len(cells.sources), np.flatnonzero(cells.sources)
+    tops, others = np.empty((len(cells.multipliers), width + responses.shape[1])), []
     with single_threaded_blas():
-        for multipliers, bounds in zip(cells.multipliers, itertools.pairwise(cells.starts), strict=True):
-            rows = slice(*bounds)
+        for cell, bounds in enumerate(itertools.pairwise(cells.starts)):
+            rows, multipliers = slice(*bounds), cells.multipliers[cell]
             numerics = DenseRows(cells.numerics[rows], has_intercept=True)
             own = triangle_of(numerics, responses[rows], None if weights is None else weights[rows])
-            stack.append(np.hstack([own[:, cells.sources] * multipliers, own[:, distinct:]]))
-    joined = np.vstack(stack)
-    return triangle_of(DenseRows(joined[:, : len(cells.sources)]), joined[:, len(cells.sources) :])
+            tops[cell, :width], tops[cell, width:] = own[0, cells.sources] * multipliers, own[0, distinct:]
+            # Below its first row, a cell's triangle is zero in the columns that are constant in the cell.
+            others.append(
+                np.hstack([own[1:, cells.sources[numeric]] * multipliers[numeric], own[1:, distinct:]])
+            )
+    within = upper_factor(np.vstack(others))
+    spread = np.zeros((len(within), tops.shape[1]))
+    spread[:, [*numeric, *range(width, tops.shape[1])]] = within
+    return merge([tops, spread])
 
 
 def _centres(block: Floats, weights: Floats | None) -> Floats:

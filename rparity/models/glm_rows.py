@@ -11,7 +11,7 @@ from rparity.formula.design import Design
 from rparity.generics import frozen
 from rparity.models.glm_response import Observations
 from rparity.models.irls import Control, Iterations, iterate
-from rparity.numerics.blocks import DenseRows, Rows, map_blocks, read_block
+from rparity.numerics.blocks import DenseRows, Rows, map_blocks, read_block, single_threaded_blas
 from rparity.numerics.least_squares import Solution, solve
 from rparity.numerics.triangle import triangle_of, upper_factor
 
@@ -152,7 +152,8 @@ def estimate(
     """Fit from the linear predictor `eta`, else from the coefficients `start`, else from the response."""
     design = prepared(design)
     step_at = functools.partial(RowStep.at, design, observed)
-    if eta is None and start is not None:
-        return Estimate(observed, iterate(step_at, step_at(start), start, control))
-    eta = observed.family.curve.linkfun(observed.start_means()) if eta is None else eta
-    return Estimate(observed, iterate(step_at, RowStep(design, observed, eta), start, control))
+    with single_threaded_blas(design.shape[0]):
+        if eta is None and start is not None:
+            return Estimate(observed, iterate(step_at, step_at(start), start, control))
+        eta = observed.family.curve.linkfun(observed.start_means()) if eta is None else eta
+        return Estimate(observed, iterate(step_at, RowStep(design, observed, eta), start, control))

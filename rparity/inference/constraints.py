@@ -25,7 +25,7 @@ def read_constraints(texts: Sequence[str], names: Sequence[str]) -> tuple[Floats
     for text in texts:
         equation, columns = _with_plain_names(text, names)
         try:
-            found = linear_constraint(equation, [f"b{column}_" for column in columns])
+            found = linear_constraint(equation or "0", [f"b{column}_" for column in columns])
         except (PatsyError, ZeroDivisionError, RecursionError):
             raise InputError(
                 f'The hypothesis "{text}" is not a linear equation in coefficients, like "2 * a - b = 1".'

@@ -32,6 +32,8 @@ def given_covariance(fit: LinearFit, vcov_: Any, white_adjust: bool | str) -> Fl
         vcov_ = vcovHC(fit, type=kind.upper())
     if vcov_ is None:
         return None
+    if isinstance(vcov_, str):
+        raise ArgumentError("`vcov_` must be a matrix, or a function such as r.vcovHC, not text.")
     matrix, width = np.array(vcov_(fit) if callable(vcov_) else vcov_, dtype=np.float64), fit.design.shape[1]
     if matrix.shape == (width, width):
         matrix = matrix[np.ix_(fit.solution.kept, fit.solution.kept)]

@@ -10,7 +10,7 @@ import pandas as pd
 from rparity import generics
 from rparity.arguments import one_number, r_function
 from rparity.arrays import Floats
-from rparity.base.labelled import name_index, named_matrix
+from rparity.base.labelled import frame_of, name_index
 from rparity.errors import ArgumentError, warn
 from rparity.formula.calls import argument_labels
 from rparity.generics import Result
@@ -126,4 +126,5 @@ def _criterion(name: str, fits: tuple[Any, ...], penalty: Callable[[int], float]
         warn(f"The models are not all fitted to the same number of rows, so their {name}s do not compare.")
     given = {f"Model {number}": fit for number, fit in enumerate(fits, 1)}
     labels = argument_labels(name, list(given), given)
-    return named_matrix(np.array(rows), name_index(list(labels.values())), name_index(("df", name)))
+    columns = [np.array(column) for column in zip(*rows, strict=True)]
+    return frame_of(("df", name), columns, name_index(list(labels.values())))

@@ -55,7 +55,7 @@ def chosen_terms(fit: AnalysisOfVariance, labels: Any, argument: str) -> list[in
     estimable = {known[assign[at] - 1]: assign[at] - 1 for at in fit.solution.kept.tolist() if assign[at]}
     if labels is None:
         return list(estimable.values())
-    labels = [labels] if isinstance(labels, str) else list(labels)
+    labels = np.ravel(np.asarray(labels, dtype=object)).tolist()
     for label in labels:
         if label not in estimable:
             raise NotFoundError(

@@ -70,7 +70,7 @@ class Comparison:
             df_larger = self.df_residual - is_adding * df
             f = self.gains / df / ((self.deviances if is_adding else self.deviances[0]) / df_larger)
             f = np.where(self.df > 0, undefined(np.maximum(f, 0.0)), np.nan)
-            return {"F value": f, "Pr(>F)": f_upper(f, df, df_larger)}
+            return {"F value": f, "Pr(>F)": np.where(np.isnan(f), f, f_upper(f, df, df_larger))}
         dispersion = self.scale or fit.dispersion
         if test == "Rao":
             statistic = np.array([np.nan, *(self.trials.scores or ())]) / dispersion

@@ -166,7 +166,7 @@ def _announce(title: str, stop: _Stop, terms: Terms) -> None:
 def _with_path(fit: LinearFit, stops: list[_Stop], scale: float) -> LinearFit:
     ranks, deviances, criteria = np.array([stop[1:] for stop in stops]).T
     df = np.diff(-ranks, prepend=np.nan)
-    is_cp = scale and not isinstance(fit, GeneralizedLinearModel)
+    is_cp = scale and df[1:].any() and not isinstance(fit, GeneralizedLinearModel)
     columns = {
         "Step": pd.array([stop.move for stop in stops], dtype="str"),
         "Df": df,

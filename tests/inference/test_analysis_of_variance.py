@@ -64,6 +64,8 @@ def test_results_survive_pickling():
     [
         (lambda fit: r.linearHypothesis(fit, "wtt = 0"), "Did you mean `wt`"),
         (lambda fit: r.linearHypothesis(fit, "wt * hp = 0"), "not a linear equation"),
+        (lambda fit: r.linearHypothesis(fit, ""), "not a linear equation"),
+        (lambda fit: r.linearHypothesis(fit, "wt", vcov_="HC3"), "not text"),
         (lambda fit: r.linearHypothesis(fit, "1 = 0"), "not a linear equation"),
         (lambda fit: r.linearHypothesis(fit, ["wt", "2 wt"]), "follows from the others"),
         (lambda fit: r.linearHypothesis(fit, [0, 1]), "each of the 3 coefficients"),

@@ -27,7 +27,7 @@ _LEAST_INDEPENDENCE = 1e-10
 
 
 def _tested(test: str, hypothesis: Floats, error: Floats, q: float, df: int) -> tuple[float, ...]:
-    """The statistic and its F approximation (Rencher 2002, chapter 6), on `q` and `df` degrees of freedom."""
+    """The statistic and its F approximation, on `q` and `df` degrees of freedom."""
     roots, p = linalg.eigvalsh(hypothesis, error), len(error)
     s, m, n = min(p, q), (abs(p - q) - 1) / 2, (df - p - 1) / 2
     if test == "Pillai":

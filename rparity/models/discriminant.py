@@ -48,14 +48,14 @@ def lda(
     features, rows, count = groups.features, len(groups.codes), len(groups.counts)
     if count < 2 or rows <= count:
         raise InputError(
-            f"lda() needs two or more classes and more rows than classes, not {count} in {rows} rows."
+            f"lda() needs two or more classes and more rows than classes, not {count} in {rows}."
         )
     within = condensed((features.values.T - groups.means.T.take(groups.codes, axis=1)).T)
     deviations = np.sqrt(np.einsum("ij,ij->j", within, within) / (rows - 1))
     if (is_constant := deviations < max(tol, 1e-300)).any():
         raise InputError(
-            f"The predictor {features.name(int(is_constant.argmax()))} is constant within the classes (to within "
-            f"tol = {tol:g}). Leave it out, or rescale it if its values are merely small."
+            f"The predictor {features.name(int(is_constant.argmax()))} is constant within the classes "
+            f"(to within tol = {tol:g}). Leave it out, or rescale it if its values are merely small."
         )
     divisor = rows - count * groups.is_unbiased
     sphere = sphering(within / np.sqrt(divisor), deviations, tol)
@@ -106,9 +106,10 @@ def qda(
     for number, column in np.argwhere(is_constant | (remainders < _ALIASED * deviations)):
         fault = "is constant" if is_constant[number, column] else "is determined by the other predictors"
         raise InputError(
-            f"Within the class {groups.levels[number]!r}, {features.name(column)} {fault}. Leave it out, or use lda()."
+            f"Within the class {groups.levels[number]!r}, {features.name(column)} {fault}. "
+            "Leave it out, or use lda()."
         )
-    fit = Qda(groups, np.linalg.inv(triangles), 2 * np.log(remainders).sum(axis=1))
+    fit = Qda(groups, np.asarray(np.linalg.inv(triangles), np.float64), 2 * np.log(remainders).sum(axis=1))
     return fit.left_out() if CV else fit
 
 

@@ -1,6 +1,7 @@
 """The numeric predictors of a classifier, from a formula or from a matrix, and the classes of its rows."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -104,7 +105,7 @@ def check_known(classes: Factor, argument: str, labels: "pd.Index[Any]") -> None
         raise InputError("The training data have no rows.")
     if classes.codes.min() < 0:
         raise InputError(
-            f"`{argument}` is missing in row {labels[int(classes.codes.argmin())]}. Leave such rows out first."
+            f"`{argument}` is missing in row {labels[int(classes.codes.argmin())]}. Leave such rows out."
         )
 
 
@@ -134,5 +135,5 @@ def formula_rows(
         value.without_unused_levels() if at and isinstance(value, Factor) else value
         for at, value in enumerate(frame.values)
     ]
-    frame = ModelFrame(**vars(frame) | {"values": tuple(values)})
+    frame = replace(frame, values=tuple(values))
     return Features.of_design(encode(frame)), frame

@@ -21,7 +21,7 @@ from rparity.numerics.neighbours import left_out_means, neighbour_means
 from rparity.numerics.votes import classify
 
 
-class VotedClasses(pd.Categorical):  # type: ignore[type-arg]
+class VotedClasses(pd.Categorical):
     """Classes with `prob`, the winning share of each vote. A slice has no `prob`."""
 
     prob: Floats | None = None
@@ -43,7 +43,7 @@ class NeighbourFit(FlexibleFit):
 
     def predicted(self, rows: Features) -> Any:
         """A row with a missing or infinite value has no prediction."""
-        is_known = (np.abs(rows.values) < 1e150).all(axis=1)
+        is_known = np.abs(rows.values).max(axis=1) < 1e150
         train, test = self.features.values, rows.values[is_known]
         numbers, response = np.full(len(is_known), np.nan), self.response
         if not isinstance(response, Factor):

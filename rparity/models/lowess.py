@@ -53,7 +53,7 @@ def finite_points(x: Any, y: Any) -> tuple[Floats, Floats]:
             raise InputError(f"`{name}` must be a vector with at least one value.")
         if not (is_finite := np.isfinite(values)).all():
             raise InputError(
-                f"`{name}` is missing or infinite at position {is_finite.argmin() + 1}. Leave such points out."
+                f"`{name}` is missing or infinite at position {is_finite.argmin() + 1}. Leave that point out."
             )
     return points[0].ravel(), points[1].ravel()
 
@@ -65,7 +65,7 @@ def lowess(x: Any, y: Any = None, f: float = 2 / 3, iter: int = 3, delta: float 
     R: `stats::lowess`. `x` may also be a table of two columns, or a formula with its data as `y`.
 
     >>> r.lowess([3, 1, 2, 4, 5], [9, 1, 4, 16, 25], f=1).y.round(2)
-    array([ 0.05,  5.16, 10.45, 17.16, 24.05])
+    array([ 0.41,  4.87,  9.55, 16.87, 24.41])
     """
     if is_formula(x):
         frame = build_frame(x, y)

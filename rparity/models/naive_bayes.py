@@ -19,7 +19,7 @@ from rparity.formula.coding import LOGICAL_LEVELS
 from rparity.formula.deparse import deparse
 from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.replay import replay
-from rparity.formula.syntax import Name
+from rparity.formula.syntax import Name, Node
 from rparity.formula.values import Columns, Value, kind, numbers
 from rparity.generics import frozen
 from rparity.models.features import response_classes
@@ -28,7 +28,7 @@ from rparity.models.predictions import refuse_data_argument
 from rparity.numerics.discriminant import posteriors
 
 # R's formula method shows its own call of the default one.
-_FORMULA_CALL = {"x": Name("X"), "y": Name("Y"), "laplace": Name("laplace")}
+_FORMULA_CALL: dict[str, Node] = {"x": Name("X"), "y": Name("Y"), "laplace": Name("laplace")}
 # Below this, a density is 0 in floating point.
 _LOG_SMALLEST = math.log(5e-324)
 
@@ -144,7 +144,8 @@ def _conditional(
     least = 2 if factor is None else int(not laplace)
     for short in np.flatnonzero((sizes < least) & (counts > 0)):
         raise InputError(
-            f"`{name}` has {sizes[short]} known value{'s' * int(sizes[short] != 1)} in the class {levels[short]!r}, and needs at least {least}."
+            f"`{name}` has {sizes[short]} known value{'s' * int(sizes[short] != 1)} in the class "
+            f"{levels[short]!r}, and needs at least {least}."
         )
     with np.errstate(all="ignore"):
         if factor is not None:

@@ -89,8 +89,8 @@ class Groups:
     def check_sizes(self, least: int, purpose: str) -> None:
         if (count := int(self.counts.min())) < least:
             raise InputError(
-                f"The class {self.levels[int(self.counts.argmin())]!r} has only {count} row{'s' * (count != 1)}, "
-                f"and {purpose} needs at least {least} in each."
+                f"The class {self.levels[int(self.counts.argmin())]!r} has only {count} "
+                f"row{'s' * (count != 1)}, and {purpose} needs at least {least} in each."
             )
 
     def classify(

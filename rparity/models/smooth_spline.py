@@ -140,8 +140,8 @@ def smooth_spline(
     return SmoothSpline(
         call, frame, points, groups, Spline(problem.knots, coefficients),
         x=distinct.x, y=fitted, yin=distinct.y, w=distinct.w, lev=leverages,
-        cv=bool(cv), cv_crit=score, pen_crit=float(distinct.w @ (distinct.y - fitted) ** 2), criterion=criterion,
-        df=float(trace), spar=spar, ratio=problem.ratio if lambda_ is None else math.nan,
+        cv=bool(cv), cv_crit=score, pen_crit=float(distinct.w @ (distinct.y - fitted) ** 2),
+        criterion=criterion, df=float(trace), spar=spar, ratio=problem.ratio if lambda_ is None else math.nan,
         lambda_=chosen, iterations=iterations, tol=tolerance,
     )  # fmt: skip
 
@@ -170,7 +170,10 @@ def _pool(points: Points, tol: float | None) -> tuple[Ints, Points, float]:
     is_first[1:] = bins[1:] != bins[:-1]
     groups = np.empty(len(x), dtype=np.intp)
     groups[order] = is_first.cumsum() - 1
-    weights, sums = np.bincount(groups, points.w), np.bincount(groups, points.w * points.y)
+    weights, sums = (
+        np.asarray(np.bincount(groups, points.w), np.float64),
+        np.bincount(groups, points.w * points.y),
+    )
     if len(weights) < 4 or np.count_nonzero(weights) < 2:
         raise InputError(
             f"A smoothing spline needs at least four distinct x values, not {np.count_nonzero(weights)}."

@@ -7,8 +7,8 @@ import numpy as np
 
 from rparity.arrays import Floats, Ints
 from rparity.numerics.blocks import DenseRows
-from rparity.numerics.votes import last_to_take_the_lead
 from rparity.numerics.triangle import triangle_of
+from rparity.numerics.votes import last_to_take_the_lead
 
 # Posteriors this close, relative to the largest, are tied for R.
 _TIE = 1e-5

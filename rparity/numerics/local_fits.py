@@ -103,7 +103,7 @@ def fit_locally(model: LocalModel, x: Floats, y: Floats, weights: Floats, centre
             offsets, squares = offsets.take(near, axis=2), squares.take(near, axis=1)
         scale = np.sqrt(tricube(squares / np.where(reach > 0, reach, np.inf)) * weights[near]) * (reach > 0)
         design = np.stack([*model.columns(offsets, scale), scale * y[near]], axis=1)
-        triangle = np.linalg.qr(design.mT, mode="r")
+        triangle = np.asarray(np.linalg.qr(design.mT, mode="r"))
         triangles[block, : triangle.shape[1]] = triangle
     factor, rotated = triangles[:, :terms, :terms], triangles[:, :terms, terms:]
     norms = np.sqrt((factor * factor).sum(axis=1, keepdims=True))

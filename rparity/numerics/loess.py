@@ -86,9 +86,7 @@ class _Surface:
 
     def exact_statistics(self, fits: LocalFits) -> tuple[float, float]:
         if len(self.y) > MOST_ROWS_FOR_EXACT_STATISTICS:
-            raise LimitError(
-                f'statistics="exact" takes at most {MOST_ROWS_FOR_EXACT_STATISTICS:,} rows, not {len(self.y):,}.'
-            )
+            raise LimitError(f'statistics="exact" takes at most {MOST_ROWS_FOR_EXACT_STATISTICS:,} rows.')
         residual_maker, size = np.eye(len(self.y)), len(self.x) + 1
         for block in blocks(len(self.y), len(self.y)):
             blend = self.blend(self.x, block)
@@ -102,7 +100,7 @@ def _mixing(blend: Blend, centres: Ints, size: int) -> Floats:
     """The matrix that takes the slots of `centres` to the points of a blend."""
     count, width = blend.slots.shape[1], len(centres) * size
     entries = centres.searchsorted(blend.slots // size) * size + blend.slots % size + width * np.arange(count)
-    return np.asarray(np.bincount(entries.ravel(), blend.weights.ravel(), count * width)).reshape(
+    return np.asarray(np.bincount(entries.ravel(), blend.weights.ravel(), count * width), np.float64).reshape(
         count, width
     )
 

@@ -53,7 +53,7 @@ class Cells:
         vertices = {tuple(ends[side >> j & 1] for j, ends in enumerate(box)): side for side in sides}
         places, limit, is_cut_short = list(vertices), max(200, x.shape[1]), False
         cells = [(np.sort(x) if len(x) == 1 else x, list(sides), 0)]
-        nodes = []
+        nodes: list[tuple[int, float, int]] = []
         for points, corners, depth in cells:
             nodes.append((0, np.inf, len(nodes)))
             if points.shape[1] <= most_points:
@@ -147,7 +147,7 @@ def _left_count(values: Floats) -> int:
     half = (len(values) + 1) // 2
     if half == len(values) or values[half - 1] != values[half]:
         return half
-    fewer, more = (int(values.searchsorted(values[half], side)) for side in ("left", "right"))  # type: ignore[call-overload]
+    fewer, more = int(values.searchsorted(values[half])), int(values.searchsorted(values[half], "right"))
     if more - half <= half - fewer:
         return more if more < len(values) else half
     return fewer if fewer else half

@@ -4,6 +4,7 @@ import bisect
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.polynomial import chebyshev
 
 from rparity.arrays import Floats, Ints
 from rparity.base.quantiles import median
@@ -11,6 +12,10 @@ from rparity.numerics.local_fits import blocks
 from rparity.numerics.loess import biweights
 
 _MOST_KEPT_WEIGHTS = 2**24
+# The tricube has degree 9, and a line's sums of squares add 2.
+_NODE_COUNT = 12
+_NODES = chebyshev.chebpts1(_NODE_COUNT)
+_FROM_MOMENTS = np.linalg.inv(chebyshev.chebvander(_NODES, _NODE_COUNT - 1))
 
 
 def lowess_curve(x: Floats, y: Floats, share: float, iterations: int, delta: float) -> Floats:
@@ -21,15 +26,19 @@ def lowess_curve(x: Floats, y: Floats, share: float, iterations: int, delta: flo
     centres, count = x[anchors], max(2, min(len(x), int(share * len(x) + 1e-7)))
     starts = (x[:-count] + x[count:]).searchsorted(2 * centres)
     radii = np.maximum(centres - x[starts], x[starts + count - 1] - centres)
-    is_kept = len(anchors) * count <= _MOST_KEPT_WEIGHTS
-    kept = list(_kernels(x, centres, radii, count)) if is_kept else None
-    robust, values = np.ones(len(x)), np.empty(len(anchors))
+    summary = _Summary(x, centres, radii) if len(x) > 8 * _NODE_COUNT * len(anchors) else None
+    points = x if summary is None else summary.nodes
+    reach = min(count, len(points))
+    kept = (
+        list(_kernels(points, centres, radii, reach)) if len(anchors) * reach <= _MOST_KEPT_WEIGHTS else None
+    )
+    robust, values, extent = np.ones(len(x)), np.empty(len(anchors)), x[-1] - x[0]
     for remaining in range(iterations, -1, -1):
-        for block, rows, kernel in kept or _kernels(x, centres, radii, count):
+        masses = np.array([robust, robust * y])
+        masses = masses if summary is None else summary.at_nodes(masses)
+        for block, rows, kernel in kept or _kernels(points, centres, radii, reach):
             origin = centres[block][0]
-            lines = _lines(
-                kernel, x[rows] - origin, y[rows], robust[rows], centres[block] - origin, x[-1] - x[0]
-            )
+            lines = _lines(kernel, points[rows] - origin, masses[:, rows], centres[block] - origin, extent)
             values[block] = np.where(np.isnan(lines), y[anchors[block]], lines)
         fitted = np.interp(x, centres, values)
         sizes = np.abs(y - fitted)
@@ -38,6 +47,29 @@ def lowess_curve(x: Floats, y: Floats, share: float, iterations: int, delta: flo
             break
         robust = biweights(sizes)
     return np.asarray(fitted)
+
+
+class _Summary:
+    """A few nodes that stand for each run of points in which no anchor's kernel changes its formula.
+
+    There, every summand of a line's fit is a polynomial in x, which Chebyshev interpolation keeps exactly.
+    """
+
+    def __init__(self, x: Floats, centres: Floats, radii: Floats) -> None:
+        reaches = np.outer((0.001, 0.999), radii)
+        cuts = np.union1d(x.searchsorted(centres - reaches), x.searchsorted(centres + reaches, "right"))
+        self.starts = np.union1d(0, cuts[cuts < len(x)])
+        sizes = np.diff(self.starts, append=len(x))
+        low, high = x[self.starts], x[self.starts + sizes - 1]
+        self.nodes = (low[:, None] + np.outer(high - low, (_NODES + 1) / 2)).ravel()
+        places = (x - low.repeat(sizes)) * (2 / np.where(high > low, high - low, np.inf)).repeat(sizes) - 1
+        self.polynomials = chebyshev.chebvander(places, _NODE_COUNT - 1).T
+
+    def at_nodes(self, masses: Floats) -> Floats:
+        moments = [
+            [np.add.reduceat(mass * values, self.starts) for values in self.polynomials] for mass in masses
+        ]
+        return np.asarray(np.array(moments).mT @ _FROM_MOMENTS).reshape(len(masses), -1)
 
 
 def _anchors(x: Floats, delta: float) -> Ints:
@@ -64,10 +96,10 @@ def _kernels(x: Floats, centres: Floats, radii: Floats, count: int) -> Iterator[
         yield block, rows, kernel
 
 
-def _lines(kernel: Floats, x: Floats, y: Floats, weights: Floats, centres: Floats, extent: float) -> Floats:
+def _lines(kernel: Floats, x: Floats, masses: Floats, centres: Floats, extent: float) -> Floats:
     """Each weighted line at its centre: a mean where x hardly varies, and `nan` where nothing has weight."""
-    weighted = weights * x
-    sums = np.array([weights, weighted, weighted * x, weights * y, weighted * y]) @ kernel.T
+    weights, weighted_y = masses
+    sums = np.array([weights, weights * x, weights * x * x, weighted_y, weighted_y * x]) @ kernel.T
     mean_x, mean_square, mean_y, mean_product = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
     variance = mean_square - mean_x * mean_x
     slopes = (mean_product - mean_x * mean_y) / np.where(variance > (0.001 * extent) ** 2, variance, np.inf)

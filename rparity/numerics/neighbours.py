@@ -1,14 +1,13 @@
 """Nearest neighbours with their ties."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from rparity.arrays import Bools, Floats, Ints
 
-_MOST_TREE_COLUMNS = 8
-_BLOCK_VALUES = 2**19
+_BLOCK_VALUES = 2**18
 
 
 class Neighbours(NamedTuple):
@@ -21,40 +20,45 @@ class Neighbours(NamedTuple):
     is_near: Bools
 
 
-# Given points and a count: the nearest training rows, and a bound under the squared distance of the others.
-Search = Callable[[Floats, int], tuple[Ints, Floats]]
-
-
-def _tree_search(train: Floats) -> Search:
+def _by_tree(train: Floats, test: Floats, k: int, fuzz: float) -> Iterator[tuple[Ints, Ints]]:
+    """Test rows with their candidates, from a k-d tree. A row whose ties may go on is asked again."""
     from scipy.spatial import KDTree
 
     tree = KDTree(train, leafsize=24, compact_nodes=False, balanced_tree=False)
+    pending, count = np.arange(len(test)), k + 1
+    while len(pending):
+        step, unsettled = max(1, _BLOCK_VALUES // count), []
+        for start in range(0, len(pending), step):
+            rows = pending[start : start + step]
+            found = tree.query(test[rows], count, workers=-1 if len(rows) > 2000 else 1)
+            distances, nearest = map(np.asarray, found)
+            is_done = distances[:, -1] > distances[:, k - 1] * (1 + fuzz + 1e-12)
+            yield rows[is_done], nearest[is_done, :-1]
+            unsettled.append(rows[~is_done])
+        pending, count = np.concatenate(unsettled), 3 * count
 
-    def search(points: Floats, count: int) -> tuple[Ints, Floats]:
-        distances, nearest = map(
-            np.asarray, tree.query(points, count + 1, workers=-1 if len(points) > 2000 else 1)
-        )
-        return nearest[:, :-1], distances[:, -1] ** 2 * (1 - 1e-12)
 
-    return search
-
-
-def _product_search(train: Floats) -> Search:
-    """In many dimensions a tree prunes little, and a matrix product is faster."""
-    centre = train.mean(axis=0)
+def _by_product(train: Floats, test: Floats, k: int, fuzz: float) -> Iterator[tuple[Ints, Ints]]:
+    """The same from a matrix product, which is faster for few rows or many columns."""
+    count, centre = len(train), train[:: 1 + len(train) // 64].mean(axis=0)
     centred = train - centre
     norms = np.einsum("ij,ij->i", centred, centred)
-    scorer = np.vstack([-2 * centred.T, norms])
-
-    def search(points: Floats, count: int) -> tuple[Ints, Floats]:
-        offsets = points - centre
-        scores = np.column_stack([offsets, np.ones(len(points))]) @ scorer
-        nearest = scores.argpartition(count, axis=1)[:, : count + 1]
-        own = np.einsum("ij,ij->i", offsets, offsets)
-        rounding = 1e-15 * len(scorer) * (own + norms.max())
-        return nearest[:, :-1], scores[np.arange(len(points)), nearest[:, -1]] + own - rounding
-
-    return search
+    scorer, step = np.vstack([-2 * centred.T, norms]), max(32, _BLOCK_VALUES // count)
+    groups = min(count, max(8 * k, 64, count // 16))
+    for start in range(0, len(test), step):
+        offsets = test[start : start + step] - centre
+        own, rows = np.einsum("ij,ij->i", offsets, offsets), np.arange(len(offsets))
+        scores = np.column_stack([offsets, np.ones(len(rows))]) @ scorer
+        # The k-th smallest of the groups' minima is a cheap bound on the k-th smallest score.
+        minima = scores[:, : count - count % groups].reshape(len(rows), -1, groups).min(axis=1)
+        minima.partition(k - 1)
+        reach = (minima[:, k - 1] + own) * (1 + fuzz)
+        reach += 1e-14 * len(scorer) * (own + np.abs(reach)) - own
+        owners, nearest = np.divmod(np.flatnonzero(scores <= reach[:, None]), count)
+        places = np.arange(len(owners)) - owners.searchsorted(rows).take(owners)
+        candidates = np.full((len(rows), int(places.max()) + 1), count)
+        candidates[owners, places] = nearest
+        yield rows + start, candidates
 
 
 def squared_distances(first: Floats, second: Floats) -> Floats:
@@ -67,25 +71,21 @@ def squared_distances(first: Floats, second: Floats) -> Floats:
 
 
 def neighbours(train: Floats, test: Floats, k: int, fuzz: float) -> Iterator[Neighbours]:
-    """The k nearest training rows of each test row, and all that tie with the k-th. Blocks are in no order."""
-    uses_tree = train.shape[1] <= _MOST_TREE_COLUMNS and len(test) > 16 and 16 * k < len(train)
-    search = (_tree_search if uses_tree else _product_search)(train)
-    pending, count, columns = np.arange(len(test)), k, np.ascontiguousarray(train.T)
-    while len(pending):
-        step, unsettled = max(16, _BLOCK_VALUES // max(count * len(columns), 0 if uses_tree else len(train))), []
-        for start in range(0, len(pending), step):
-            rows = pending[start : start + step]
-            points = test[rows]
-            if count < len(train):
-                candidates, bound = search(points, count)
-            else:
-                candidates, bound = np.tile(np.arange(len(train)), (len(rows), 1)), np.full(len(rows), np.inf)
-            distances = squared_distances(columns.take(candidates, axis=1), points.T[:, :, None])
-            kth = np.partition(distances, k - 1)[:, k - 1, None]
-            is_near, done = distances <= kth * (1 + fuzz), kth[:, 0] * (1 + fuzz) < bound
-            yield Neighbours(rows[done], candidates[done], distances[done], kth[done], is_near[done])
-            unsettled.append(rows[~done])
-        pending, count = np.concatenate(unsettled), 4 * count + 4
+    """The k nearest training rows of each test row, and all that tie with the k-th, in blocks of rows."""
+    count, width = train.shape
+    uses_tree = len(test) > 100 and count > max(150 * 2 ** min(width, 30), 16 * k)
+    # Both searches fill short lists with the row past the last, which lies at infinity.
+    columns = np.full((width, count + 1), np.inf)
+    columns[:, :count] = train.T
+    for found_rows, found in (_by_tree if uses_tree else _by_product)(train, test, k, fuzz):
+        step = max(1, _BLOCK_VALUES // (width * found.shape[1]))
+        for start in range(0, len(found), step):
+            rows, candidates = found_rows[start : start + step], found[start : start + step]
+            distances = squared_distances(columns.take(candidates, axis=1), test[rows].T[:, :, None])
+            kth = np.sort(distances)[:, k - 1, None]
+            yield Neighbours(
+                rows, np.minimum(candidates, count - 1), distances, kth, distances <= kth * (1 + fuzz)
+            )
 
 
 def neighbour_means(train: Floats, test: Floats, y: Floats, k: int) -> Floats:

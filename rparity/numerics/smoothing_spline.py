@@ -128,7 +128,7 @@ class SplineProblem:
 
     @functools.cached_property
     def _doubled_gram(self) -> Floats:
-        return self.gram * _BOTH_SIDES
+        return np.asarray(self.gram * _BOTH_SIDES)
 
     @functools.cached_property
     def _products(self) -> Floats:
@@ -138,7 +138,7 @@ class SplineProblem:
 def _band(first: Ints, products: Floats, size: int) -> Floats:
     """The sum of symmetric 4-by-4 blocks, each given as a column that holds its upper triangle."""
     return np.asarray(
-        np.bincount((4 * first + _PLACES[:, None]).ravel(), products.ravel(), 4 * size)
+        np.bincount((4 * first + _PLACES[:, None]).ravel(), products.ravel(), 4 * size), np.float64
     ).reshape(size, 4)
 
 

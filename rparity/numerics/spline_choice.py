@@ -10,6 +10,8 @@ from rparity.numerics.brent import minimize
 from rparity.numerics.smoothing_spline import SplineProblem, inverse_band
 
 _HOPELESS = 1e100
+# Nearer to interpolation, a cross-validation score is rounding noise, which could lure the search.
+_LEAST_UNUSED = 1e-6
 
 
 @frozen
@@ -31,9 +33,14 @@ class Criterion:
             return 3 + (self.df - problem.trace(inverse)) ** 2
         residuals = problem.y - problem.fitted(problem.coefficients(factor))
         if self.leaves_one_out:
-            residuals /= 1 - problem.leverages(inverse)
+            rest = 1 - problem.leverages(inverse)
+            if rest.max() < _LEAST_UNUSED:
+                return math.nan
+            residuals /= rest
             return float((residuals * problem.weights) @ residuals / len(residuals))
         unused = 1 - (self.df_offset + self.penalty * problem.trace(inverse)) / problem.total_weight
+        if abs(unused) < _LEAST_UNUSED:
+            return math.nan
         squares = self.within + (residuals * problem.weights) @ residuals
         return float(squares / problem.total_weight / (unused * unused))
 

@@ -23,7 +23,8 @@ def classify(
         cells = (classes.take(candidates) + class_count * np.arange(len(rows))[:, None])[is_near]
         votes[rows] = np.bincount(cells, minlength=len(rows) * class_count).reshape(-1, class_count)
         counts = is_near.sum(axis=1)
-        is_crowded = (counts >= 2 * k) & (is_near & (distances > kth)).any(axis=1)
+        if (is_crowded := counts >= 2 * k).any():
+            is_crowded &= (is_near & (distances > kth)).any(axis=1)
         for i in np.flatnonzero(is_crowded if use_all else counts > k).tolist():
             order = np.lexsort((candidates[i], distances[i]))[: counts[i]]
             if is_crowded[i]:
@@ -49,7 +50,7 @@ def classify(
 def _shortlisted(distances: Floats, k: int) -> list[int]:
     """The near rows that R still knows after one pass over all, nearest first: it forgets some near ties.
 
-    Its shortlist starts with 2k - 1 places, and gains one whenever a row that falls off ties the k-th exactly.
+    Its shortlist starts with 2k - 1 places, and gains one when a row that falls off ties the k-th exactly.
     """
     shortlist, places, start = [(math.inf, -1)] * (k + 1), k, 0
     while start < len(distances):
@@ -86,7 +87,7 @@ def _winners(votes: Array, k: int, least: int) -> Ints:
 
 
 def last_to_take_the_lead(takes: Bools, ties: Bools) -> Ints:
-    """For each column, the winning row or -1. The j-th row to share the lead takes it with probability 1/j."""
+    """Each column's winning row, or -1. The j-th row to share the lead takes it with probability 1/j."""
     if len(tied := np.flatnonzero(ties.any(axis=0))):
         own_takes, own_ties = takes[:, tied], ties[:, tied]
         so_far = own_ties.cumsum(axis=0)

@@ -80,4 +80,5 @@ def _neighbour_fit(fit: NeighbourFit, digits: int | None = None) -> str:
 def _neighbour_regression(result: NeighbourRegression, digits: int | None = None) -> str:
     if result.PRESS is None or result.R2Pred is None:
         return f"Prediction:\n{render(np.asarray(result), digits)}"
-    return f"PRESS =  {format_number(result.PRESS, digits)} \nR2-Predict =  {format_number(result.R2Pred, digits)} "
+    press, share = format_number(result.PRESS, digits), format_number(result.R2Pred, digits)
+    return f"PRESS =  {press} \nR2-Predict =  {share} "

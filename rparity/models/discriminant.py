@@ -66,7 +66,9 @@ def lda(
     weight = rows / (count - groups.is_unbiased)
     directions, spreads = discriminants(groups.means @ sphere, groups.prior, weight, tol)
     if not len(spreads):
-        raise InputError("The classes have the same means, so nothing discriminates between them.")
+        raise InputError(
+            "The classes with a positive prior have the same means, so nothing tells them apart."
+        )
     return Lda(groups, sphere @ directions, spreads)
 
 

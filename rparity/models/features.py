@@ -51,7 +51,7 @@ class Features(NamedTuple):
 
     def finite(self, argument: str) -> Self:
         """Refuse values that are missing, or too large to square."""
-        if not (np.abs(self.values).max(initial=0) < 1e150):
+        if not -1e150 < self.values.min(initial=0) <= self.values.max(initial=0) < 1e150:
             row, column = np.argwhere(~(np.abs(self.values) < 1e150))[0]
             raise InputError(
                 f"In `{argument}`, {self.name(column)} is missing, infinite or too large in row "
@@ -136,4 +136,4 @@ def formula_rows(
         for at, value in enumerate(frame.values)
     ]
     frame = replace(frame, values=tuple(values))
-    return Features.of_design(encode(frame)), frame
+    return Features.of_design(encode(frame)).finite("data"), frame

@@ -108,13 +108,11 @@ def knn(
         refuse_unused("knn", "matrices", data=data, subset=subset)
         if test is None or cl is None:
             raise ArgumentError("knn() needs `train`, `test` and the classes `cl`; or a formula and data.")
-        features = Features.of_matrix(train, "train")
+        features = Features.of_matrix(train, "train").finite("train")
         classes = given_classes(cl, "cl", train, features)
         check_known(classes, "cl", features.labels)
     k = _neighbour_count(k, len(classes))
-    fit = NeighbourFit(
-        frame, features.finite("train"), classes, k, whole_number(l, "l", 0, 2**30), bool(prob), bool(use_all)
-    )
+    fit = NeighbourFit(frame, features, classes, k, whole_number(l, "l", 0, 2**30), bool(prob), bool(use_all))
     return fit if frame is not None else fit.predicted(features.like(test, "test").finite("test"))
 
 
@@ -141,7 +139,7 @@ def knn_reg(
         refuse_unused("knn_reg", "a formula", y=y)
         features, frame = formula_rows(train, test if data is None else data, env, subset=subset)
         response = _numbers(frame.numeric_response(), features)
-        return NeighbourFit(frame, features.finite("data"), response, _neighbour_count(k, len(response)))
+        return NeighbourFit(frame, features, response, _neighbour_count(k, len(response)))
     refuse_unused("knn_reg", "matrices", data=data, subset=subset)
     if y is None:
         raise ArgumentError("knn_reg() needs the response `y`, or a formula and data.")

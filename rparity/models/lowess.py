@@ -51,9 +51,9 @@ def finite_points(x: Any, y: Any) -> tuple[Floats, Floats]:
     for name, values in zip("xy", points, strict=True):
         if values.size != len(values) or not len(values):
             raise InputError(f"`{name}` must be a vector with at least one value.")
-        if not (is_finite := np.isfinite(values)).all():
+        if not (is_finite := np.abs(values) < 1e150).all():
             raise InputError(
-                f"`{name}` is missing or infinite at position {is_finite.argmin() + 1}. Leave that point out."
+                f"`{name}` is missing, infinite or too large to square at position {is_finite.argmin() + 1}."
             )
     return points[0].ravel(), points[1].ravel()
 

@@ -70,6 +70,13 @@ class LocalFits:
     slots: Floats
     is_singular: bool
 
+    def rows_in_reach(self, centres: Array, x: Floats) -> Array:
+        """The points of `x` in the box around the neighbourhoods of `centres`. No other has any weight."""
+        free = slice(self.model.free_axes)
+        places, radii = self.centres[free, centres], np.sqrt(self.squared_radii[centres])
+        low, high = (places - radii).min(axis=1, keepdims=True), (places + radii).max(axis=1, keepdims=True)
+        return np.flatnonzero(((x[free] >= low) & (x[free] <= high)).all(axis=0))
+
     def influence(self, centres: Array, x: Floats, weights: Floats) -> Floats:
         """What a unit of response at x adds to each slot (the last axis) of `centres`, which broadcast."""
         offsets = x[:, None] - self.centres[:, centres]

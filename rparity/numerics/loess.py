@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rparity.arrays import Array, Floats, Ints
+from rparity.arrays import Floats, Ints
 from rparity.base.quantiles import median
 from rparity.errors import InputError, LimitError, warn
 from rparity.generics import frozen
@@ -60,7 +60,7 @@ class _Surface:
                 trace += float((effects[groups, :, places[:, 0]] * shares).sum())
         return values, trace
 
-    def operator(self, fits: LocalFits, centres: Ints, rows: slice) -> Floats:
+    def operator(self, fits: LocalFits, centres: Ints, rows: Ints | slice) -> Floats:
         """The matrix that takes some rows of the response to the slots of `centres`."""
         effects = fits.influence(centres[:, None], self.x[:, rows], self.weights[rows])
         return effects.mT.reshape(-1, effects.shape[1])
@@ -72,10 +72,11 @@ class _Surface:
         for group in np.unique(groups):
             members = np.flatnonzero(groups == group)
             centres = np.unique(blend.slots[:, members] // (len(points) + 1))
-            covariance: Array | float = 0.0
-            for rows in blocks(len(noise), len(centres)):
+            covariance = np.zeros((len(centres) * (len(points) + 1),) * 2)
+            near = fits.rows_in_reach(centres, self.x)
+            for rows in (near[block] for block in blocks(len(near), len(centres))):
                 operator = self.operator(fits, centres, rows)
-                covariance = covariance + (operator * noise[rows]) @ operator.T
+                covariance += (operator * noise[rows]) @ operator.T
             for block in blocks(len(members), len(centres)):
                 chosen = members[block]
                 mixing = _mixing(
@@ -115,7 +116,7 @@ class LoessCurve:
     one_delta: float
     two_delta: float
     robust: Floats
-    divisor: Floats
+    _divisor: Floats
     _order: Ints
     _prior_weights: Floats
     _surface: _Surface
@@ -134,7 +135,7 @@ class LoessCurve:
     def predict(self, x: Floats, se: bool = False) -> tuple[Floats, Floats | None]:
         """The values at the rows of `x`, and their standard errors. Both are `nan` beyond the data."""
         surface = self._surface
-        points = (np.reshape(x, (len(x), len(self.divisor))) / self.divisor).T[self._order]
+        points = (np.reshape(x, (len(x), len(self._divisor))) / self._divisor).T[self._order]
         is_known = np.isfinite(points)
         if surface.cells is not None:
             is_known &= (points >= surface.x.min(axis=1)[:, None]) & (
@@ -175,7 +176,11 @@ def fit_loess(
     x = np.reshape(x, (len(y), -1))
     rows, predictors = x.shape
     order = np.argsort(parametric, kind="stable") if any(parametric) else np.arange(predictors)
-    divisor = _trimmed_deviations(x) if normalize and predictors > 1 else np.ones(predictors)
+    # Dividing by a power of two changes no digit, and keeps fourth powers from overflow and underflow.
+    unit = math.ldexp(0.5, math.frexp(np.abs(x).max())[1])
+    divisor = unit * (_trimmed_deviations(x / unit) if normalize and predictors > 1 else np.ones(predictors))
+    if not np.abs(y).max() < 1e150:
+        raise InputError("The response is too large for its squares to be computed. Rescale it.")
     points = (x / divisor).T[order]
     has_square = tuple(not (drop_square and drop_square[axis]) for axis in order)
     model = LocalModel(span, degree, predictors - sum(parametric), has_square)

@@ -94,6 +94,13 @@ def test_a_fit_survives_pickling_and_edits_of_the_data(fitter):
     assert fit.predict(new.iloc[:0]).empty
 
 
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+def test_loess_does_not_depend_on_the_unit(unit):
+    faithful = r.data("faithful").assign(time=np.sqrt(np.arange(272)))
+    scaled = r.loess("waiting ~ I(time * unit)", faithful, env={"unit": unit})
+    np.testing.assert_allclose(scaled.fitted, r.loess("waiting ~ time", faithful).fitted)
+
+
 def test_knots_on_a_boundary_move_inside():
     with pytest.warns(r.RparityWarning, match="moved inside"):
         knots = r.ns([0] * 10 + [1, 2, 3, 4, 5] + [9] * 7, df=5).knots
@@ -108,7 +115,7 @@ def test_knots_on_a_boundary_move_inside():
         (lambda d: r.smooth_spline(d["wt"], d["mpg"], df=4, spar=1), "only one of"),
         (lambda d: r.smooth_spline(d["wt"], d["mpg"], w=-d["hp"]), "not negative"),
         (lambda d: r.smooth_spline("mpg ~ wt + hp", d), "exactly one predictor"),
-        (lambda d: r.lowess([1, 2, None], [1, 2, 3]), "`x` is missing or infinite at position 3"),
+        (lambda d: r.lowess([1, 2, None], [1, 2, 3]), "`x` is missing.* at position 3"),
         (lambda d: r.lowess(d["wt"], d["mpg"].sort_values()), "another order"),
         (lambda d: r.loess("mpg ~ factor(cyl)", d), r"`factor\(cyl\)` is not"),
         (lambda d: r.loess("mpg ~ .", d), "at most four predictors"),

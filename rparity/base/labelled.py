@@ -6,8 +6,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from pandas._libs.internals import BlockPlacement  # type: ignore[import-not-found]
 from pandas.api.internals import create_dataframe_from_blocks  # type: ignore[import-not-found]
-from pandas.core.internals.managers import SingleBlockManager  # type: ignore[import-not-found]
+from pandas.core.internals import blocks, managers  # type: ignore[import-not-found]
 
 from rparity.arrays import Array
 
@@ -37,8 +38,7 @@ def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
     if type(values) is not np.ndarray or values.dtype.kind != "f" or values.shape != (len(names),):
         series = pd.Series(values, index=names, copy=False)
         return series
-    # The way in which pandas makes its own results. Its constructor's checks take twice as long again.
-    manager = SingleBlockManager.from_array(values, names)
+    manager = managers.SingleBlockManager(_block(values), names)
     series = pd.Series._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
     vars(series)["_name"] = None
     return series
@@ -46,7 +46,17 @@ def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
 
 def named_matrix(values: Array, rows: Labels, columns: Labels) -> pd.DataFrame:
     """A frame that takes a matrix over, without a copy."""
-    return _from_blocks([(values.T, np.arange(values.shape[1]))], _own_index(rows), _own_index(columns))
+    index, names = _own_index(rows), _own_index(columns)
+    if values.dtype.kind != "f" or values.shape != (len(index), len(names)):
+        return _from_blocks([(values.T, np.arange(len(names)))], index, names)
+    manager = managers.BlockManager((_block(values.T),), [names, index], verify_integrity=False)
+    table: pd.DataFrame = pd.DataFrame._from_mgr(manager, manager.axes)  # type: ignore[operator]
+    return table
+
+
+def _block(numbers: Array) -> Any:
+    """Numbers as pandas stores them. Its public constructors spend most of their time on checks."""
+    return blocks.NumpyBlock(numbers, BlockPlacement(slice(0, len(numbers))), numbers.ndim)
 
 
 def _own_index(labels: Labels) -> "pd.Index[Any]":
@@ -59,8 +69,8 @@ def frame_of(names: Sequence[str], columns: Sequence[Any], rows: "pd.Index[Any]"
         # pandas wraps dates in arrays of its own, and warns about frames of very many blocks.
         frame = pd.DataFrame(dict(enumerate(columns)), index=rows)
         return frame.set_axis(name_index(names), axis="columns")
-    blocks = [
+    parts = [
         (column[None] if isinstance(column, np.ndarray) else column, np.array([position]))
         for position, column in enumerate(columns)
     ]
-    return _from_blocks(blocks, rows.view(), name_index(names))
+    return _from_blocks(parts, rows.view(), name_index(names))

@@ -101,7 +101,7 @@ def _numbered(count: int) -> tuple[str, ...]:
     return tuple(str(number + 1) for number in range(count))
 
 
-def _in_full(terms: Terms, factors: set[int]) -> list[set[int]]:
+def coded_in_full(terms: Terms, factors: set[int]) -> list[set[int]]:
     """For each term, the factors that get a column for every level, as the model lacks their margin."""
     in_full: list[set[int]] = []
     containing: dict[int, list[set[int]]] = {}
@@ -125,7 +125,7 @@ def _in_full(terms: Terms, factors: set[int]) -> list[set[int]]:
 def _spec(terms: Terms, shapes: tuple[_Shape, ...]) -> DesignSpec:
     shape_of = dict(zip(terms.predictors, shapes, strict=True))
     factors = {at: shape for at, shape in shape_of.items() if shape.is_factor}
-    in_full = _in_full(terms, set(factors))
+    in_full = coded_in_full(terms, set(factors))
     _check_size(terms, shape_of, in_full)
     contrasts = {
         at: code_levels(shape.names, shape.contrasts, terms.variable_names[at])

@@ -93,7 +93,7 @@ class Evaluator:
     def read(self, node: syntax.Name) -> Evaluated:
         name = node.text
         if (column := self.scope.column(name)) is not None:
-            return column, Read(name, column, is_column=True)
+            return column, Read(name, column, True)
         if (variable := self.scope.variable(name)) is not ABSENT:
             value = as_value(variable, name)
             return _fixed(value) if self.is_constant(value) else (value, Read(name, value, is_column=False))

@@ -9,7 +9,7 @@ from rparity import generics
 from rparity.arguments import one_number
 from rparity.errors import warn
 from rparity.generics import frozen
-from rparity.inference.coefficients import covariance_table, wald_tests
+from rparity.inference.coefficients import covariance_table
 from rparity.inference.lm_summary import FitSummary
 from rparity.models.glm import GeneralizedLinearModel
 
@@ -23,7 +23,6 @@ class GeneralizedSummary(FitSummary):
     """R's `summary.glm`."""
 
     fit: GeneralizedLinearModel
-    dispersion: float
 
     family = _from_fit("family")
     deviance = _from_fit("deviance")
@@ -57,8 +56,7 @@ def _summary(
     dispersion, df = dispersion_and_df(fit, dispersion)
     if df < math.inf and fit.row_count < len(fit.frame):
         warn("Rows with a weight of zero are not used for the dispersion.")
-    tests = wald_tests(fit.solution.estimates, math.sqrt(dispersion) * fit.solution.unscaled_errors, df)
-    return GeneralizedSummary(fit, tests, df, correlation, dispersion)
+    return GeneralizedSummary(fit, dispersion, df, correlation)
 
 
 @generics.vcov.register(GeneralizedLinearModel)

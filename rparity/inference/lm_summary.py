@@ -24,12 +24,20 @@ from rparity.models.lm import LinearModel, MultipleLinearModel
 
 @frozen
 class FitSummary(Result):
-    """What the summaries of `lm` and `glm` share. `tests` has a row for each coefficient that is kept."""
+    """What the summaries of `lm` and `glm` share."""
 
     fit: LinearFit
-    tests: Floats
+    dispersion: float
     test_df: float
     with_correlation: bool
+
+    @property
+    def tests(self) -> Floats:
+        """The coefficient table, with a row for each coefficient that is kept."""
+        solution = self.fit.solution
+        return wald_tests(
+            solution.estimates, math.sqrt(self.dispersion) * solution.unscaled_errors, self.test_df
+        )
 
     @property
     def call(self) -> ModelCall:
@@ -41,7 +49,7 @@ class FitSummary(Result):
 
     @property
     def coefficients(self) -> pd.DataFrame:
-        return named_matrix(self.tests.copy(), self.fit.kept_names, wald_columns(self.test_df))
+        return named_matrix(self.tests, self.fit.kept_names, wald_columns(self.test_df))
 
     @property
     def aliased(self) -> "pd.Series[bool]":
@@ -130,15 +138,14 @@ def summarise(fit: LinearModel, correlation: bool = False) -> LinearSummary:
     warn_if_perfect(fit)
     variance, model_df = fit.dispersion, solution.rank - intercept
     sigma = math.sqrt(variance)
-    tests = wald_tests(solution.estimates, sigma * solution.unscaled_errors, df)
     if not model_df:
-        return LinearSummary(fit, tests, df, correlation, sigma, 0.0, 0.0, None)
+        return LinearSummary(fit, variance, df, correlation, sigma, 0.0, 0.0, None)
     effects = solution.effects[intercept:]
     explained = float(effects.dot(effects))
     r_squared = ratio(explained, explained + solution.rss)
     adjusted = 1 - (1 - r_squared) * (fit.row_count - intercept) / df if df else NAN
     return LinearSummary(
-        fit, tests, df, correlation, sigma, r_squared, adjusted, ratio(explained / model_df, variance)
+        fit, variance, df, correlation, sigma, r_squared, adjusted, ratio(explained / model_df, variance)
     )
 
 

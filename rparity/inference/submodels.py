@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rparity.formula.coding import DesignSpec, _in_full
+from rparity.formula.coding import DesignSpec, coded_in_full
 from rparity.formula.design import Design
 from rparity.formula.terms import Terms
 from rparity.inference.term_scope import Variables, labelled_terms
@@ -38,7 +38,7 @@ class Trials(NamedTuple):
 def _coded_terms(terms: Terms, spec: DesignSpec) -> list[tuple[Variables, Variables]]:
     """Each term with its factors that get a column for every level, which depends on the other terms."""
     factors = {at for at, name in enumerate(terms.variable_names) if name in spec.levels}
-    in_full = (frozenset([terms.variable_labels[at] for at in own]) for own in _in_full(terms, factors))
+    in_full = (frozenset([terms.variable_labels[at] for at in own]) for own in coded_in_full(terms, factors))
     return list(zip(labelled_terms(terms), in_full, strict=True))
 
 

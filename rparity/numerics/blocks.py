@@ -64,6 +64,8 @@ class DenseRows:
 def row_blocks(count: int, width: int) -> list[slice]:
     """Runs of rows that fit the cache, and are still much taller than they are wide."""
     step = max(_BLOCK_CELLS // max(width, 1), 4 * width)
+    if 0 < count <= step:
+        return [slice(0, count)]
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
 
 

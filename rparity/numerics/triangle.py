@@ -31,41 +31,55 @@ def triangle_of(design: Rows, response: Floats, weights: Floats | None = None) -
     width = columns + responses.shape[1]
     if (cells := getattr(design, "cells", None)) is not None:
         return _triangle_by_cell(cells, responses, weights)
-    centres = None
-
-    def prepare(block: Floats, rows: slice) -> None:
-        nonlocal centres
-        design.fill(block[:, :columns], rows)
-        block[:, columns:] = responses[rows]
-        if design.has_intercept:
-            # A large mean costs digits. Any centre near it saves them, so the first block's will do.
-            if centres is None:
-                centres = _centres(block, None if weights is None else weights[rows])
-            block -= centres
-        if weights is not None:
-            block *= np.sqrt(weights[rows])[:, None]
-
-    def fold(blocks: Sequence[slice]) -> Floats:
-        triangle = np.empty((0, width))
-        space = np.empty((blocks[0].stop - blocks[0].start + width * (len(blocks) > 1)) * width)
-        for rows in blocks:
-            above = len(triangle)
-            stack = space[: (above + rows.stop - rows.start) * width].reshape(width, -1).T
-            stack[:above] = triangle
-            prepare(stack[above:], rows)
-            triangle = upper_factor(stack)
-        return triangle
-
-    first, *rest = row_blocks(count, width)
+    blocks = row_blocks(count, width)
     with single_threaded_blas(count * width / 4 if width < _WIDE else 0):
-        triangle = fold([first])
-        if rest:
+        first = np.empty((width, blocks[0].stop)).T
+        centres = _prepare(first, blocks[0], design, responses, weights)
+        triangle = upper_factor(first)
+
+        def fold(share: Sequence[slice]) -> Floats:
+            folded, space = np.empty((0, width)), np.empty((len(first) + width) * width)
+            for rows in share:
+                stack = space[: (len(folded) + rows.stop - rows.start) * width].reshape(width, -1).T
+                stack[: len(folded)] = folded
+                _prepare(stack[len(folded) :], rows, design, responses, weights, centres)
+                folded = upper_factor(stack)
+            return folded
+
+        if rest := blocks[1:]:
             shares = max(min(len(rest) // _LEAST_BLOCKS_PER_SHARE, _MOST_SHARES) // 2 * 2, 1)
             triangle = merge([triangle, *in_parallel(fold, [rest[start::shares] for start in range(shares)])])
     if centres is not None:
         # Centring subtracted multiples of the first column, which only the first row records.
-        triangle[0] += triangle[0, 0] * centres
+        top = triangle[0]
+        top += top.item(0) * centres
     return triangle
+
+
+def _prepare(
+    block: Floats,
+    rows: slice,
+    design: Rows,
+    responses: Floats,
+    weights: Floats | None,
+    centres: Floats | None = None,
+) -> Floats | None:
+    """Fill a block with centred and weighted rows, and return the centres: its own means if none are given.
+
+    A large mean costs digits, and any centre near it saves them.
+    """
+    columns = design.shape[1]
+    design.fill(block[:, :columns], rows)
+    block[:, columns:] = responses[rows]
+    if design.has_intercept:
+        if centres is None:
+            centres = (block[:, 0] if weights is None else weights[rows]).dot(block)
+            centres /= centres.item(0) or 1.0
+            centres[0] = 0
+        block -= centres
+    if weights is not None:
+        block *= np.sqrt(weights[rows])[:, None]
+    return centres
 
 
 def _triangle_by_cell(cells: Cells, responses: Floats, weights: Floats | None) -> Floats:
@@ -88,13 +102,6 @@ def _triangle_by_cell(cells: Cells, responses: Floats, weights: Floats | None) -
     spread = np.zeros((len(within), tops.shape[1]))
     spread[:, [*numeric, *range(width, tops.shape[1])]] = within
     return merge([tops, spread])
-
-
-def _centres(block: Floats, weights: Floats | None) -> Floats:
-    sums = (block[:, 0] if weights is None else weights) @ block
-    centres: Floats = sums / (sums[0] or 1.0)
-    centres[0] = 0
-    return centres
 
 
 def merge(triangles: Iterable[Floats]) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from rparity.arrays import Bools, Floats, Ints
 
-_BLOCK_VALUES = 2**18
+_BLOCK_VALUES = 2**17
 
 
 class Neighbours(NamedTuple):
@@ -73,7 +73,9 @@ def squared_distances(first: Floats, second: Floats) -> Floats:
 def neighbours(train: Floats, test: Floats, k: int, fuzz: float) -> Iterator[Neighbours]:
     """The k nearest training rows of each test row, and all that tie with the k-th, in blocks of rows."""
     count, width = train.shape
-    uses_tree = len(test) > 100 and count > max(150 * 2 ** min(width, 30), 16 * k)
+    # A tree prunes less with each further column, and has to earn the time that it takes to build.
+    is_large = len(test) > 100 and count * len(test) > 150_000
+    uses_tree = is_large and count > max(40 * 2.4 ** min(width, 30), 16 * k)
     # Both searches fill short lists with the row past the last, which lies at infinity.
     columns = np.full((width, count + 1), np.inf)
     columns[:, :count] = train.T

@@ -34,7 +34,10 @@ def test_leave_one_out_equals_refitting(seed, fitter):
 
 
 @given(
-    seeds, st.sampled_from([(1, 1), (9, 2), (700, 1), (700, 2), (200, 12)]), st.integers(1, 9), st.booleans()
+    seeds,
+    st.sampled_from([(1, 1), (9, 2), (1500, 1), (1500, 2), (200, 12)]),
+    st.integers(1, 9),
+    st.booleans(),
 )
 def test_knn_reg_averages_the_nearest_with_their_ties(seed, shape, k, is_far):
     random, k = np.random.default_rng(seed), min(k, shape[0])

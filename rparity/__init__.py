@@ -4,16 +4,18 @@ The public names are listed in `__init__.pyi`, and each is imported when it is f
 """
 
 import importlib
+import sys
 
 import lazy_loader
 
 _load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 # Two R functions share their name with a module. Importing a module binds its name here once, so get
-# that over with.
+# that over with. Then lazy_loader's own guard, a module class that joblib cannot pickle, is not needed.
+sys.modules[__name__].__class__ = type(sys)
 for _name in ("formula", "options"):
     importlib.import_module(f"{__name__}.{_name}")
-    globals().pop(_name, None)
+    del globals()[_name]
 
 
 def __getattr__(name: str) -> object:

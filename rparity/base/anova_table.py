@@ -1,8 +1,9 @@
 """The table that `anova`, `drop1`, `Anova` and their kin return."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
+import numpy as np
 import pandas as pd
 
 from rparity.arrays import Floats
@@ -26,13 +27,9 @@ class AnovaTable(Result, pd.DataFrame):
     @classmethod
     def build(cls, values: Floats, rows: Labels, columns: Labels, heading: Sequence[str]) -> Self:
         """A table that takes over `values`, without the checks that make pandas' constructor slow."""
-        return cls._adopt(named_matrix(values, rows, columns), heading)
-
-    @classmethod
-    def _adopt(cls, table: pd.DataFrame, heading: Sequence[str]) -> Self:
-        object.__setattr__(table, "__class__", cls)
-        vars(table)["heading"] = tuple(heading)
-        return table  # type: ignore[return-value]
+        table = cast(Self, named_matrix(np.asarray(values, dtype=np.float64), rows, columns, cls))
+        object.__setattr__(table, "heading", tuple(heading))
+        return table
 
     @property
     def _constructor_sliced(self) -> Callable[..., "pd.Series[Any]"]:
@@ -40,4 +37,6 @@ class AnovaTable(Result, pd.DataFrame):
         return _as_series
 
     def copy(self, deep: bool = True) -> Self:  # type: ignore[misc]  # Only pandas' stubs call it final.
-        return self._adopt(super().copy(deep), self.heading)
+        table = type(self)(super().copy(deep))
+        table.heading = self.heading
+        return table

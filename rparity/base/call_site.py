@@ -36,6 +36,7 @@ class CallerVariables(Mapping[str, Any]):
 
     def __init__(self) -> None:
         self.frame = calling_frame()[0]
+        self._searched: list[Mapping[str, Any]] | None = None
 
     def _scopes(self) -> Iterator[Mapping[str, Any]]:
         frame = self.frame
@@ -53,9 +54,9 @@ class CallerVariables(Mapping[str, Any]):
         yield frame.f_globals
 
     def get(self, name: str, default: Any = None) -> Any:
-        frame = self.frame
-        is_simple = not frame.f_code.co_flags & inspect.CO_NESTED and not _lent.get()
-        for scope in (frame.f_locals, frame.f_globals) if is_simple else self._scopes():
+        if self._searched is None:
+            self._searched = list(self._scopes())
+        for scope in self._searched:
             if name in scope:
                 return scope[name]
         return default

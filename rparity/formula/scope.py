@@ -10,20 +10,22 @@ import pandas as pd
 
 from rparity.base.call_site import CallerVariables
 from rparity.base.frames import as_frame, is_table
+from rparity.base.labelled import shallow_copy
 from rparity.base.vectors import Vector, as_vector, check_same_order
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.values import as_value
 
 ABSENT = object()
+_IMMUTABLE = (int, float, str, type(None))
 _PANDAS = (pd.DataFrame, pd.Series)
 
 
 def snapshot(value: Any) -> Any:
     """A value that the caller's later edits cannot reach. pandas copies its data only when they do edit."""
-    if isinstance(value, _PANDAS):
-        return value.copy(deep=False)
-    if isinstance(value, int | float | str):
+    if isinstance(value, _IMMUTABLE):
         return value
+    if isinstance(value, _PANDAS):
+        return shallow_copy(value) if isinstance(value, pd.DataFrame) else value.copy(deep=False)
     if isinstance(value, dict):
         return {key: snapshot(item) for key, item in value.items()}
     if isinstance(value, np.ndarray | pd.api.extensions.ExtensionArray):

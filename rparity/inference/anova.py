@@ -41,14 +41,12 @@ def sequential_rows(fit: LinearModel, intercept: bool = False) -> tuple[list[str
     sums = sums_by_term(fit.solution, fit.design.spec.assign)
     labels, variance, df_residual = ("(Intercept)", *fit.terms.term_labels), fit.dispersion, fit.df_residual
     terms = [term for term in sums if term or intercept]
-    rows = [
-        (df, total, total / df, ratio(total / df, variance), np.nan)
-        for df, total in map(sums.__getitem__, terms)
-    ]
-    table = np.array([*rows, (df_residual, fit.solution.rss, variance, np.nan, np.nan)])
-    table[:-1, 4] = f_upper(table[:-1, 3], table[:-1, 0], df_residual)
-    if not variance > 0:
-        table[:-1, 4] = undefined(table[:-1, 4])
+    rows: list[float] = []
+    for df, total in map(sums.__getitem__, terms):
+        rows += df, total, total / df, ratio(total / df, variance), math.nan
+    table = np.array([*rows, df_residual, fit.solution.rss, variance, math.nan, math.nan]).reshape(-1, 5)
+    p_values = f_upper(table[:-1, 3], table[:-1, 0], df_residual)
+    table[:-1, 4] = p_values if variance > 0 else undefined(p_values)
     return [*(labels[term] for term in terms), "Residuals"], table
 
 
@@ -97,7 +95,7 @@ def comparison_tests(
     is_void = (df == 0) | np.isnan(df) | (statistic < 0)
     statistic = np.where(is_void, np.nan, undefined(statistic))
     if test != "F":
-        return {"Pr(>Chi)": chisq_upper(statistic, np.abs(df))}
+        return {"Pr(>Chi)": np.where(is_void, np.nan, undefined(chisq_upper(statistic, np.abs(df))))}
     is_known = df_dispersion == math.inf
     p = (
         chisq_upper(statistic * np.abs(df), np.abs(df))

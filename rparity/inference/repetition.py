@@ -1,9 +1,7 @@
 """One function over many tasks, here or on joblib's workers, with the same outcome either way."""
 
 import contextlib
-import copyreg
 import dataclasses
-import importlib
 import math
 import sys
 import threading
@@ -25,10 +23,6 @@ _BATCHES_PER_WORKER = 16
 # Python records warnings for a whole process, so the threads of one take turns.
 _turn = threading.RLock()
 _thread = threading.local()
-
-# A function that uses `r.` takes the package along to a worker. lazy_loader gives it a class of its own,
-# which joblib would not know for a module.
-copyreg.pickle(type(sys.modules["rparity"]), lambda module: (importlib.import_module, (module.__name__,)))
 
 
 class _Batch(NamedTuple):

@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.linalg import lapack
 from rparity.arrays import Floats, Ints
 from rparity.generics import frozen
 from rparity.numerics.blocks import Rows, map_blocks
-from rparity.numerics.refinement import needs_refinement, refine
+from rparity.numerics.refinement import CONDITION, needs_refinement, refine
 from rparity.numerics.triangle import triangle_of, upper_factor
 
 TOLERANCE = 1e-7
@@ -22,7 +23,8 @@ class Solution:
 
     `triangle` is that of `[design, response]`, from which any submodel can be solved. `factor` is that of the
     kept columns alone, `effects` are the response's parts along it, and `unscaled_errors` are the standard
-    errors for a residual variance of 1. `estimates` are for the kept columns too.
+    errors for a residual variance of 1. `estimates` are for the kept columns too. `condition` is the
+    most that the other columns shorten any column by.
     """
 
     triangle: Floats
@@ -33,6 +35,7 @@ class Solution:
     estimates: Floats
     unscaled_errors: Floats
     rss: float
+    condition: float = 1.0
 
     @property
     def rank(self) -> int:
@@ -75,7 +78,9 @@ def least_squares(
 
 def polished(solution: Solution, design: Rows, response: Floats, weights: Floats | None) -> Solution:
     """The solution with the digits restored that ill conditioning has cost, if it has."""
-    if not needs_refinement(solution.factor, solution.unscaled_errors, design):
+    if solution.condition < CONDITION or not needs_refinement(
+        solution.factor, solution.unscaled_errors, design
+    ):
         return solution
     estimates = refine(design, solution.kept, response, weights, solution.inverse, solution.estimates)
     return dataclasses.replace(solution, estimates=estimates)
@@ -107,7 +112,10 @@ def solve(triangle: Floats, tolerance: float = TOLERANCE) -> Solution:
         return Solution(triangle, kept, factor, factor, effects, effects, effects, residual * residual)
     inverse, estimates = lapack.dtrtri(factor)[0], lapack.dtrtrs(factor, effects)[0]
     errors = np.hypot.reduce(inverse, axis=1, initial=0.0)
-    return Solution(triangle, kept, factor, inverse, effects, estimates, errors, residual * residual)
+    condition = max(map(operator.mul, errors.tolist(), map(lengths.__getitem__, kept.tolist())))
+    return Solution(
+        triangle, kept, factor, inverse, effects, estimates, errors, residual * residual, condition
+    )
 
 
 def _drop_aliased(triangle: Floats, lengths: Sequence[float], tolerance: float) -> tuple[Ints, Floats]:

@@ -13,7 +13,7 @@ from rparity.numerics.blocks import single_threaded_blas
 _EPSILON = float(np.finfo(np.float64).eps)
 _ORTHOGONAL = 1e-12
 _REPLAYED = 1e-8
-_CACHED = 16_384
+_CACHED = 8192
 
 
 @frozen
@@ -31,18 +31,19 @@ class OrthogonalBasis:
 
     def evaluate(self, x: Floats) -> Floats:
         """The polynomials of degree 1 and up, as columns."""
-        values = np.empty((len(self.norms), len(x)))
-        values[0] = 1 / self.norms[0]
+        values, norms = np.empty((len(self.norms), len(x))), self.norms
+        values[0] = 1 / norms[0]
+        shifts, divisors = np.array((self.shifts, norms[1:]))[:, :, None]
         with single_threaded_blas(len(x)):
             for start in range(0, len(x), _CACHED):
-                centred, rows = (
-                    x[start : start + _CACHED] - self.centre,
-                    list(values[:, start : start + _CACHED]),
-                )
-                for k, shift in enumerate(self.shifts):
-                    _multiply(centred, rows, k, self.norms[k])
-                    blas.daxpy(rows[k], rows[k + 1], len(centred), -shift)
-                    blas.dscal(1 / self.norms[k + 1], rows[k + 1])
+                block = values[:, start : start + _CACHED]
+                factors = np.subtract(x[start : start + _CACHED] - self.centre, shifts, block[1:])
+                factors /= divisors
+                rows = list(block)
+                for k in range(len(self.shifts)):
+                    rows[k + 1] *= rows[k]
+                    if k:
+                        blas.daxpy(rows[k - 1], rows[k + 1], len(rows[k]), -norms[k] / norms[k + 1])
         return values[1:].T
 
     def unreliable(self, x: Floats) -> Bools:
@@ -80,7 +81,9 @@ def _arnoldi(x: Floats, degree: int, thorough: bool) -> tuple[OrthogonalBasis, F
     rows = list(values)
     rows[0].fill(1 / norms[0])
     for k in range(degree):
-        following = _multiply(centred, rows, k, norms[k])
+        following = np.multiply(centred, rows[k], rows[k + 1])
+        if k:
+            blas.daxpy(rows[k - 1], following, count, -norms[k])
         shifts.append(blas.ddot(following, rows[k]))
         blas.daxpy(rows[k], following, count, -shifts[k])
         if thorough:
@@ -90,11 +93,3 @@ def _arnoldi(x: Floats, degree: int, thorough: bool) -> tuple[OrthogonalBasis, F
         norms.append(norm if 0 < norm < math.inf else math.nan)
         blas.dscal(1 / norms[-1], following)
     return OrthogonalBasis(centre, tuple(shifts), tuple(norms)), values
-
-
-def _multiply(centred: Floats, rows: list[Floats], k: int, norm: float) -> Floats:
-    """Start polynomial k + 1, in place: x times polynomial k, less its known part along polynomial k - 1."""
-    following = np.multiply(centred, rows[k], rows[k + 1])
-    if k:
-        blas.daxpy(rows[k - 1], following, len(centred), -norm)
-    return following

@@ -9,7 +9,7 @@ from rparity.numerics.blocks import Rows, map_blocks
 
 # A fit loses about twice the digits of its condition number. Refinement costs as much as ten fits, so a
 # large one gets it only where the loss could reach the digits that are printed.
-_CONDITION = 100.0
+CONDITION = 100.0
 _CONDITION_IF_LARGE = 1e5
 _LARGE_CELLS = 20_000
 _MOST_STEPS = 4
@@ -24,7 +24,7 @@ def needs_refinement(factor: Floats, unscaled_errors: Floats, design: Rows) -> b
     # The roots of the variance inflation factors.
     lengths = np.hypot.reduce(factor[skip:], axis=0)
     condition: float = max((lengths * unscaled_errors).tolist())
-    return condition > (_CONDITION if math.prod(design.shape) <= _LARGE_CELLS else _CONDITION_IF_LARGE)
+    return condition > (CONDITION if math.prod(design.shape) <= _LARGE_CELLS else _CONDITION_IF_LARGE)
 
 
 def refine(

@@ -102,6 +102,7 @@ def _arguments(pick: random.Random) -> tuple[str, str]:
     chosen = [choice for choice in choices if pick.random() < choice[0]]
     if choices[0] in chosen and choices[3] in chosen:
         # With zero weights as well as excluded rows, R's influence measures land on the wrong rows.
+        # With any weights, its Cook's distances lose the names of those rows.
         chosen[0] = (0, "weights = w + 1", 'weights="w + 1"')
     return "".join(f", {choice[1]}" for choice in chosen), "".join(f", {choice[2]}" for choice in chosen)
 
@@ -112,9 +113,12 @@ def linear_model(seed: int) -> Model:
     data, (r_more, more) = _data(pick, draw, pick.choice([40, 60, 150])), _arguments(pick)
     ending = pick.choice(["", "", "", "", " - 1", " + 0", " + offset(c/4)"])
     formula = f"{pick.choice(['y', 'y', 'log(size)'])} ~ {_terms(pick, 2)}{ending}"
-    steps = [("fit", "fit"), *map(_call, ["summary", "anova", "confint", "logLik", "drop1"])]
-    steps += map(_call, pick.sample(["fitted", "hatvalues", "rstudent", "cooks.distance", "BIC"], 2))
-    steps.append(("predict(fit, new)[]+0", "r.predict(fit, new)"))
+    steps = [("fit", "fit"), *map(_call, ["summary", "anova", "confint", "logLik"])]
+    if "offset" not in r_more or ending not in (" - 1", " + 0"):  # R forgets the offset of an empty model.
+        steps.append(_call("drop1"))
+    measures = ["fitted", "hatvalues", "rstudent", "BIC", "cooks.distance"]
+    steps += map(_call, pick.sample(measures[:-1] if "w + 1" in r_more else measures, 2))
+    steps.append(("c(predict(fit, new))", "r.predict(fit, new)"))  # c() drops the marks of rank deficiency.
     fit = f"lm({formula}, d{r_more})", f"r.lm({formula!r}, d{more})"
     return Model(data, pick.choice(CODINGS[:1] * 4 + CODINGS), fit, steps)
 

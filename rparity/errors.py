@@ -1,12 +1,15 @@
 """The error and warning types."""
 
+import contextlib
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from types import FrameType
 
 _OURS = ("rparity.", "functools")
+_held: ContextVar[list[str] | None] = ContextVar("held", default=None)
 
 
 class RparityError(Exception):
@@ -51,7 +54,20 @@ def calling_frame() -> tuple[FrameType, int]:
 
 def warn(message: str) -> None:
     """Warn at the user's own line, however deep in the package the cause lies."""
-    warnings.warn(message, RparityWarning, stacklevel=calling_frame()[1] + 1)
+    if (held := _held.get()) is not None:
+        held.append(message)
+    else:
+        warnings.warn(message, RparityWarning, stacklevel=calling_frame()[1] + 1)
+
+
+@contextlib.contextmanager
+def held_warnings() -> Iterator[list[str]]:
+    """Collect the messages of `warn` in this thread, which `warnings.catch_warnings` cannot single out."""
+    token = _held.set(messages := list[str]())
+    try:
+        yield messages
+    finally:
+        _held.reset(token)
 
 
 def did_you_mean(name: str, candidates: Iterable[object]) -> str:

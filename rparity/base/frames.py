@@ -34,6 +34,11 @@ def is_table(data: object) -> bool:
     return isinstance(data, pd.DataFrame | Mapping) or hasattr(type(data), "columns")
 
 
+def is_partitioned(data: object) -> bool:
+    """Whether a value is a Dask collection."""
+    return hasattr(type(data), "npartitions")
+
+
 def as_frame(data: Any, name: str = "data") -> pd.DataFrame:
     """Any table as a pandas frame. A table without an index is copied, and gets its rows labelled 1..n."""
     if isinstance(data, pd.DataFrame):
@@ -59,7 +64,7 @@ def _from_mapping(data: Mapping[Any, Any]) -> pd.DataFrame:
 def _from_other_library(data: Any, name: str) -> pd.DataFrame:
     import narwhals as nw
 
-    if hasattr(data, "npartitions") and hasattr(data, "columns"):
+    if is_partitioned(data) and hasattr(data, "columns"):
         raise ArgumentError(
             f"`{name}` is a Dask frame, and this function needs all its rows in memory. "
             f"If they fit, pass `{name}.compute()`."

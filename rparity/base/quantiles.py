@@ -69,21 +69,30 @@ def _between(low: float, high: float, weight: float) -> float:
     return NAN if math.isnan(value) else value
 
 
-def quantile_values(x: Floats, probs: Any, type: int = 7) -> Floats:
-    """The quantiles of values that have no `NA`."""
-    count = len(x)
-    wanted = probs.tolist() if isinstance(probs, np.ndarray) else probs
-    if not count:
-        return np.full(len(wanted), np.nan)
+def quantile_ranks(count: int, probs: Sequence[float], type: int = 7) -> tuple[list[int], list[float]]:
+    """For each quantile, the two ranks that it lies between, counted from 0, and the weight of the second."""
     ranks, weights = [], []
-    for p in wanted:
+    for p in probs:
         j, weight = (1, math.nan) if math.isnan(p) else _position(count, p, type)
         ranks += [min(max(j - 1, 0), count - 1), min(max(j if weight else j - 1, 0), count - 1)]
         weights.append(weight)
-    ends = order_statistics(x, ranks)
+    return ranks, weights
+
+
+def quantiles_between(ends: Sequence[float], weights: Sequence[float]) -> Floats:
+    """The quantiles, given the values at those ranks."""
     return np.array(
         [w if math.isnan(w) else _between(ends[2 * i], ends[2 * i + 1], w) for i, w in enumerate(weights)]
     )
+
+
+def quantile_values(x: Floats, probs: Any, type: int = 7) -> Floats:
+    """The quantiles of values that have no `NA`."""
+    wanted = probs.tolist() if isinstance(probs, np.ndarray) else probs
+    if not len(x):
+        return np.full(len(wanted), np.nan)
+    ranks, weights = quantile_ranks(len(x), wanted, type)
+    return quantiles_between(order_statistics(x, ranks), weights)
 
 
 def median(x: Floats) -> float:

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from rparity.cli import commands, console
+from rparity.cli import commands, console, partitions
 from rparity.cli.reading import in_terms_of_flags
 from rparity.errors import RparityError, RparityWarning
 
@@ -31,7 +31,8 @@ def run(words: Sequence[str]) -> int:
         arguments = _parser().parse_args(words)
         with warnings.catch_warnings(record=True, action="ignore") as caught:
             warnings.simplefilter("always", RparityWarning)
-            output = arguments.run(arguments)
+            with partitions.computing(arguments):
+                output = arguments.run(arguments)
         for message in dict.fromkeys(str(warning.message) for warning in caught):
             console.tell("warning", in_terms_of_flags(message))
         console.write(output)
@@ -60,7 +61,7 @@ def _explained(error: Exception) -> str:
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if message.startswith("unrecognized arguments") and " -" not in message:
-            message += ". Put the formula in quotes"
+            message += ". Put the formula in quotes, and so a pattern of files"
         console.tell("error", f"{message}. See `{self.prog} --help`.")
         sys.exit(MISUSED)
 

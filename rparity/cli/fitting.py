@@ -1,12 +1,13 @@
 """The FORMULA argument, and the fit of a model to DATA."""
 
 import dataclasses
+import functools
 import textwrap
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rparity.cli import reading
+from rparity.cli import partitions, reading
 from rparity.cli.console import typed_text
 from rparity.errors import NotFoundError
 
@@ -27,7 +28,10 @@ def model_data(arguments: Namespace) -> tuple[reading.Data, dict[str, str]]:
 
     formula = as_formula(arguments.formula)  # Before a large file is read for nothing.
     expressions = {name: text for name in _EXPRESSIONS if (text := getattr(arguments, name)) is not None}
-    return matched(reading.read_data(arguments), formula, expressions.values()), expressions
+    match = functools.partial(matched, formula=formula, expressions=list(expressions.values()))
+    if partitions.is_wanted(arguments):
+        return partitions.read_data(arguments, match), expressions
+    return match(reading.read_data(arguments)), expressions
 
 
 def fit(

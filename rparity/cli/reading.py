@@ -119,7 +119,7 @@ def read_data(arguments: Namespace) -> Data:
     given, path = arguments.data, Path(arguments.data)
     is_file = given == "-" or (os.path.exists(given) and not os.path.isdir(given))
     if not is_file and given in NAMES:
-        _settings(arguments, "a bundled data set")
+        reader_settings(arguments, "a bundled data set")
         return Data(r.data(given), given, "")
     if not is_file and re.fullmatch(r"\w*", given):
         raise NotFoundError(
@@ -127,16 +127,21 @@ def read_data(arguments: Namespace) -> Data:
         )
 
     source: Any = given
-    kind = arguments.format or _SUFFIXES.get(path.suffix.lower())
+    kind = kind_of_file(arguments, given)
     if given == "-" or (
         is_file and not path.is_file()
     ):  # A pipe has no extension, and can be read only once.
         content = _standard_input() if given == "-" else path.read_bytes()
         source, kind = io.BytesIO(content), kind or _FIRST_BYTES.get(content[:4])
     kind = kind or "text"
-    frame = READERS[kind](source, **_settings(arguments, kind))
+    frame = READERS[kind](source, **reader_settings(arguments, kind))
     name = "stdin" if given == "-" else make_names([typed_text(path.name).partition(".")[0]])[0]
     return Data(frame, name, kind)
+
+
+def kind_of_file(arguments: Namespace, path: str) -> str | None:
+    """The kind that `--format` or the file's extension names."""
+    return arguments.format or _SUFFIXES.get(Path(path).suffix.lower())
 
 
 def _standard_input() -> bytes:
@@ -145,7 +150,7 @@ def _standard_input() -> bytes:
     return sys.stdin.buffer.read()
 
 
-def _settings(arguments: Namespace, kind: str) -> dict[str, Any]:
+def reader_settings(arguments: Namespace, kind: str) -> dict[str, Any]:
     """The flags as arguments of this kind of file's reader. None of them is ignored."""
     has_header = not arguments.no_header and vars(arguments)["--col-names"] is None
     given: list[tuple[str, dict[str, str | None], Any]] = [

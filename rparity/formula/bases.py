@@ -20,6 +20,7 @@ from rparity.formula.values import Columns, Learned, as_value, formula_function,
 from rparity.generics import frozen
 from rparity.numerics.polynomials import OrthogonalBasis, learn_orthogonal
 
+NOT_FINITE = "poly() cannot take missing or infinite values. Drop those rows first, or use raw = TRUE."
 _SURELY_NARROW = 10
 
 
@@ -31,7 +32,7 @@ class Polynomial:
     bases: Sequence[OrthogonalBasis | None]
 
     def __call__(self, *inputs: Any) -> Columns:
-        variables = _separate(inputs)
+        variables = separate(inputs)
         if len(variables) != len(self.bases):
             raise InputError(f"The polynomial is in {len(self.bases)} variables, not in {len(variables)}.")
         return self.combine([self._powers(basis, x) for basis, x in zip(self.bases, variables, strict=True)])
@@ -68,7 +69,8 @@ def _exponents(count: int, degree: int) -> tuple[list[tuple[int, ...]], tuple[st
     return rows[1:], tuple(".".join(map(str, row)) for row in rows[1:])
 
 
-def _separate(inputs: Sequence[Any]) -> list[Floats]:
+def separate(inputs: Sequence[Any]) -> list[Floats]:
+    """The columns of these vectors and matrices."""
     variables: list[Floats] = []
     for array in map(numbers, inputs):
         if variables and len(array) != len(variables[0]):
@@ -83,7 +85,7 @@ def _poly(
     if len(more) == 1 and len(more[0]) == 1 and (len(x) > 1 or degree == 1):
         degree, more = more[0], ()
     inputs, degree = (x, *more), whole_number(plain(degree), "degree", 1)
-    variables = _separate(inputs)
+    variables = separate(inputs)
     if degree * len(variables) > _SURELY_NARROW:
         width = math.comb(degree + len(variables), len(variables)) - 1
         check_columns(width, "The polynomial")
@@ -96,9 +98,7 @@ def _poly(
     except InputError:
         if all(np.isfinite(variable).all() for variable in variables):
             raise
-        raise InputError(
-            "poly() cannot take missing or infinite values. Drop those rows first, or use raw = TRUE."
-        ) from None
+        raise InputError(NOT_FINITE) from None
     polynomial = Polynomial(degree, bases)
     return Learned(polynomial.combine(powers), polynomial, inputs)
 

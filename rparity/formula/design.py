@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from rparity.formula.frame import ModelFrame
 from rparity.formula.limits import check_matrix_size
 from rparity.formula.replay import replay
 from rparity.formula.values import Value, missing_rows, numbers
-from rparity.numerics.blocks import Cells, row_blocks, single_threaded_blas
+from rparity.numerics.blocks import Cells, map_blocks, row_blocks, single_threaded_blas
 
 _ALL = slice(None)
 # The kernel takes about rows × columns² steps. A cell costs it as much as this many, for Python's sake.
@@ -28,6 +28,8 @@ _MOST_CELL_NUMBERS = 200_000_000
 class Design:
     """A frame under a spec. Columns are handled transposed here, so that each is contiguous."""
 
+    is_in_memory = True
+
     def __init__(self, spec: DesignSpec, frame: ModelFrame) -> None:
         self.spec, self.frame = spec, frame
         self.shape = len(frame.labels), len(spec.names)
@@ -36,6 +38,17 @@ class Design:
     def on(self, newdata: Any) -> "Design":
         """The same design for new rows."""
         return Design(self.spec, replay(self.frame, newdata))
+
+    def total(self, measure: "Callable[[Design], Any]") -> Any:
+        """A measure of the rows. Its results must add up, so that it can be taken a partition at a time."""
+        return measure(self)
+
+    def total_beside(self, other: "Design", measure: "Callable[[Design, Design], Any]") -> Any:
+        """The same, for a measure of this design and another of the same rows."""
+        return measure(self, other)
+
+    def column_means(self) -> Floats:
+        return np.asarray(self.total(_column_sums) / self.shape[0])
 
     def _cells(self, coding: TermCoding, rows: slice) -> Ints:
         """Each row's cell among the term's factors. It is -1 for a row with `NA`."""
@@ -145,6 +158,10 @@ class Design:
                 cells = cell_codes([keys[factors.index(at)] for at in coding.factors])
                 multipliers[:, coding.columns] = coding.table.T[cells]
         return Cells(order, starts, numerics.T, sources, multipliers)
+
+
+def _column_sums(design: Design) -> Floats:
+    return np.asarray(np.sum(map_blocks(lambda block, _: block.sum(axis=0), design), axis=0))
 
 
 def _add_product(total: Floats, variable: Floats, coefficients: Floats) -> None:

@@ -21,10 +21,12 @@ from rparity.formula.missing import Omitted, action_name
 from rparity.formula.operators import take
 from rparity.formula.recipes import Read, Recipe, steps
 from rparity.formula.rows import (
+    NO_WEIGHT,
     check_finite,
     check_lengths,
-    check_weights,
+    check_not_negative,
     complete_rows,
+    none_complete,
     row_argument,
     subset_rows,
 )
@@ -117,6 +119,10 @@ class ModelFrame:
             named["(offset)"] = self.offset
         return named
 
+    def gap_counts(self) -> dict[str, int]:
+        """The number of rows in which each variable is missing."""
+        return {name: int(missing_rows(own).sum()) for name, own in self.columns(keep=_is_suspect).items()}
+
     def take(self, rows: Ints) -> "ModelFrame":
         """These rows, counted from 0, with the bases and levels as they are. -1 gives a missing row."""
         places = rows if self.positions is None else self.positions[rows]
@@ -169,23 +175,34 @@ def build_frame(
     action = action_name(na_action)
     with np.errstate(all="ignore"):
         scope = Scope(data, variables)
-        frame = _evaluate(_terms(formula, scope.data), scope, weights, offset)
-        everything = frame
+        frame = _evaluate(model_terms(formula, scope.data), scope, weights, offset)
+        everything = selected = frame
         if subset is not None:
-            frame = frame.take(subset_rows(subset, scope, frame.labels))
-        extras = [column for column in (frame.weights, frame.offset) if column is not None]
-        if any(map(_is_suspect, (*frame.values, *extras))):
-            _warn_of_new_gaps(everything)
-            frame = frame.complete(frame.columns(keep=_is_suspect), action)
-            if finite:
-                check_finite(frame.columns(keep=_is_suspect, used_only=True), frame.labels)
+            selected = frame.take(subset_rows(subset, scope, frame.labels))
+        frame = usable_rows(selected, action, finite)
+        if frame is not selected:
+            warn_of_new_gaps(new_gaps(everything))
     if not len(frame.labels):
+        if frame.omitted:
+            raise none_complete(len(selected), selected.gap_counts())
         raise InputError("The data have no rows." if subset is None else "`subset` leaves no rows.")
     if frame.weights is not None:
-        check_weights(frame.weights, frame.labels)
+        check_not_negative(frame.weights, frame.labels)
+        if not frame.weights.any():
+            raise InputError(NO_WEIGHT)
     for value in frame.values:
         if isinstance(value, Factor):
             return _with_final_levels(frame, drop_unused_levels, finite)
+    return frame
+
+
+def usable_rows(frame: ModelFrame, action: str, finite: bool = True) -> ModelFrame:
+    """The rows that `na_action` keeps, which may be none. NumPy's warnings must be off."""
+    extras = [column for column in (frame.weights, frame.offset) if column is not None]
+    if any(map(_is_suspect, (*frame.values, *extras))):
+        frame = frame.complete(frame.columns(keep=_is_suspect), action)
+        if finite:
+            check_finite(frame.columns(keep=_is_suspect, used_only=True), frame.labels)
     return frame
 
 
@@ -240,7 +257,8 @@ def total_offset(offsets: list[Value]) -> Floats | None:
     return sum(parts[1:], parts[0]) if parts else None
 
 
-def _terms(formula: object, table: pd.DataFrame | None) -> Terms:
+def model_terms(formula: object, table: pd.DataFrame | None) -> Terms:
+    """The terms of a formula, in which `.` stands for the table's columns."""
     if isinstance(formula, Terms):
         return formula
     parsed = as_formula(formula)
@@ -261,13 +279,20 @@ def _is_suspect(value: Value) -> bool:
     )
 
 
-def _warn_of_new_gaps(frame: ModelFrame) -> None:
-    """Warn where a function has made `NaN` of good values, as the log of a negative number does."""
+def new_gaps(frame: ModelFrame) -> dict[str, int]:
+    """How many good values each variable's function has made `NaN`, as the log of a negative number does."""
+    counts = {}
     for value, recipe, label in zip(frame.values, frame.recipes, frame.terms.variable_labels, strict=True):
         if isinstance(value, np.ndarray) and not isinstance(recipe, Read) and "NA" not in label:
             made = is_missing(value).copy()
             for step in steps(recipe):
                 if isinstance(step, Read) and len(step.value) == len(made):
                     made &= ~missing_rows(step.value) if isinstance(step.value, VALUE_TYPES) else False
-            if made.any():
-                warn(f"NaNs produced: `{label}` has no value in {made.sum()} rows, so they count as missing.")
+            counts[label] = int(made.sum())
+    return counts
+
+
+def warn_of_new_gaps(counts: Mapping[str, int]) -> None:
+    for label, count in counts.items():
+        if count:
+            warn(f"NaNs produced: `{label}` has no value in {count} rows, so they count as missing.")

@@ -70,7 +70,7 @@ class _NewRows:
             value = as_value(self.matrices[read.name]) if read.name in self.matrices else column
             if value is not None:
                 self.has_read = True
-                return _as_fitted(as_variable(value), read)
+                return as_fitted(as_variable(value), read)
         varies = read.is_column or len(read.value) == self.source.row_count
         if not varies or self.is_the_fitted_frame():
             return read.value
@@ -102,7 +102,7 @@ class _NewRows:
         return value
 
 
-def _as_fitted(value: Value, read: Read) -> Value:
+def as_fitted(value: Value, read: Read, places: tuple[str, str] = ("the fit", "`newdata`")) -> Value:
     """A new column as the kind that it was in the fit."""
     fitted = read.value
     if type(value) is type(fitted) is np.ndarray and value.dtype is fitted.dtype:
@@ -121,6 +121,6 @@ def _as_fitted(value: Value, read: Read) -> Value:
     if not isinstance(value, Columns) and is_missing(value).all():
         return on_levels(value, (), False) if was == "text" else np.full(len(value), np.nan)
     raise ArgumentError(
-        f"`{read.name}` was {_DESCRIPTIONS.get(was, was)} in the fit, but in `newdata` it is "
+        f"`{read.name}` was {_DESCRIPTIONS.get(was, was)} in {places[0]}, but in {places[1]} it is "
         f"{_DESCRIPTIONS.get(now, now)}. Convert it first."
     )

@@ -25,18 +25,19 @@ def spans_alike(frame: ModelFrame) -> bool:
     present = {*terms.terms, *([()] if terms.intercept else [])}
     for at, node in enumerate(terms.variables):
         if function_name(node) not in _CHANGE_OF_BASIS:
-            is_alike = _is_by_row(node)
+            is_alike = is_by_row(node)
         else:
             margins = {tuple(other for other in term if other != at) for term in terms.terms if at in term}
-            is_alike = at > 0 and margins <= present and all(map(_is_by_row, node.children()[1:]))
+            is_alike = at > 0 and margins <= present and all(map(is_by_row, node.children()[1:]))
         if not is_alike:
             return False
     return True
 
 
-def _is_by_row(node: Node) -> bool:
+def is_by_row(node: Node) -> bool:
+    """Whether an expression is known to look at one row at a time."""
     if isinstance(node, Member) or (isinstance(node, Call) and function_name(node) not in _BY_ROW):
         return False
     if isinstance(node, Infix) and {":", "%in%", "%*%"}.intersection(node.operators):
         return False
-    return all(map(_is_by_row, node.children()))
+    return all(map(is_by_row, node.children()))

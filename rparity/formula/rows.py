@@ -17,6 +17,8 @@ from rparity.formula.recipes import Fixed, Recipe
 from rparity.formula.scope import Scope
 from rparity.formula.values import Columns, Value, as_value, as_variable, kind, missing_rows, numbers
 
+NO_WEIGHT = "All `weights` are zero, so no row is left to fit. Give some a positive weight."
+
 
 def _evaluate(given: Any, name: str, scope: Scope) -> tuple[Value, Recipe]:
     if isinstance(given, str):
@@ -29,11 +31,16 @@ def _evaluate(given: Any, name: str, scope: Scope) -> tuple[Value, Recipe]:
 def row_argument(given: Any, name: str, scope: Scope) -> tuple[Value, Recipe]:
     """`weights` or `offset`: a number for each row, as values or as an R expression over the data."""
     value, recipe = _evaluate(given, name, scope)
+    return row_vector(value, name), recipe
+
+
+def row_vector(value: Value, name: str) -> Value:
+    """The value of `weights` or `offset`, which must be numbers."""
     if isinstance(value, Columns) and value.values.shape[1] == 1:
         value = value.values[:, 0]
     if kind(value) not in ("numeric", "logical"):
         raise ArgumentError(f"`{name}` must be a numeric vector, but it is of the kind {kind(value)}.")
-    return value, recipe
+    return value
 
 
 def subset_rows(subset: Any, scope: Scope, labels: "pd.Index[Any]") -> Ints:
@@ -74,19 +81,20 @@ def complete_rows(columns: Mapping[str, Value], labels: "pd.Index[Any]", action:
     is_complete = np.ones(len(labels), dtype=bool)
     if action == "pass":
         return is_complete
-    counts = {}
     for name, value in columns.items():
         gaps = missing_rows(value)
         if action == "fail" and gaps.any():
             raise InputError(
                 f"`{name}` is missing in row {labels[int(gaps.argmax())]}, and `na_action` is na_fail."
             )
-        counts[name] = np.count_nonzero(gaps)
         is_complete &= ~gaps
-    if len(labels) and not is_complete.any():
-        listed = ", ".join(f"`{name}` in {count}" for name, count in counts.items() if count)
-        raise InputError(f"None of the {len(labels)} rows is complete. Values are missing from {listed}.")
     return is_complete
+
+
+def none_complete(count: int, gaps: Mapping[str, int]) -> InputError:
+    """The error for rows that all have missing values, given the number in each variable."""
+    listed = ", ".join(f"`{name}` in {own}" for name, own in gaps.items() if own)
+    return InputError(f"None of the {count} rows is complete. Values are missing from {listed}.")
 
 
 def check_finite(columns: Mapping[str, Value], labels: "pd.Index[Any]") -> None:
@@ -104,10 +112,8 @@ def check_finite(columns: Mapping[str, Value], labels: "pd.Index[Any]") -> None:
             )
 
 
-def check_weights(weights: Floats, labels: "pd.Index[Any]") -> None:
-    """Refuse negative weights, and weights that are all zero."""
-    if weights.min() < 0:
+def check_not_negative(weights: Floats, labels: "pd.Index[Any]") -> None:
+    """Refuse the first negative weight."""
+    if weights.min(initial=0) < 0:
         first = int(np.argmax(weights < 0))
         raise InputError(f"`weights` must not be negative, but row {labels[first]} has {weights[first]:g}.")
-    if not weights.any():
-        raise InputError("All `weights` are zero, so no row is left to fit. Give some a positive weight.")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.base.call_site import CallerVariables
-from rparity.base.frames import as_frame, is_table
+from rparity.base.frames import as_frame, is_partitioned, is_table
 from rparity.base.labelled import shallow_copy
 from rparity.base.vectors import Vector, as_vector, check_same_order
 from rparity.errors import ArgumentError, InputError
@@ -32,7 +32,7 @@ def snapshot(value: Any) -> Any:
         return value.copy()
     if isinstance(value, list):
         return [snapshot(item) for item in value] if value and not np.isscalar(value[0]) else value.copy()
-    if is_table(value):
+    if is_table(value) and not is_partitioned(value):
         return as_frame(value)
     return copy.copy(value) if hasattr(value, "__setitem__") else value
 

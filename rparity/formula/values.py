@@ -113,6 +113,8 @@ def numbers(value: Any) -> Floats:
         found = "text" if isinstance(value, Text) else "a factor"
         raise ArgumentError(f"Numbers are needed here, not {found}.")
     variable = as_variable(value)
+    if kind(variable) == "date-time":  # `as_floats` would count days, if these rows all fall on midnight.
+        return np.asarray((variable - np.datetime64(0, "s")) / np.timedelta64(1, "s"))  # type: ignore[operator]
     return variable.values if isinstance(variable, Columns) else as_floats(variable)
 
 

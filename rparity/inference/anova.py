@@ -1,11 +1,13 @@
 """Analysis of variance: the terms of one linear model in turn, or several models against each other."""
 
+import functools
 import itertools
 import math
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rparity import generics
 from rparity.arguments import match_arg, one_number
@@ -15,13 +17,14 @@ from rparity.base.frames import row_numbers
 from rparity.distributions.tails import chisq_upper, f_upper
 from rparity.errors import ArgumentError, InputError, warn
 from rparity.formula.deparse import deparse_lines
+from rparity.formula.design import Design
 from rparity.formula.values import numbers
 from rparity.inference.lm_summary import ratio, warn_if_perfect
 from rparity.layout.missing import NAN, undefined
 from rparity.models.fit import LinearFit
 from rparity.models.lm import LinearModel
 from rparity.numerics.least_squares import Solution, solve
-from rparity.numerics.triangle import triangle_of
+from rparity.numerics.triangle import Triangle, triangle_of
 
 _TITLE = "Analysis of Variance Table\n"
 _SEQUENTIAL = ("Df", "Sum Sq", "Mean Sq", "F value", "Pr(>F)")
@@ -114,30 +117,37 @@ def model_list(fits: Sequence[LinearFit]) -> str:
 
 def check_comparable(fits: Sequence[LinearFit]) -> None:
     """Refuse fits to other rows, responses or weights, and warn of neighbours that are not nested."""
-    first = fits[0].frame
+    if len({fit.design.is_in_memory for fit in fits}) > 1:
+        raise InputError("Only some of the models were fitted to a Dask frame. Fit all to the same data.")
+    first, (response, rows, weights) = fits[0].frame, _marks(fits[0].design)
     for number, fit in enumerate(fits[1:], 2):
-        frame, same_count = fit.frame, len(fit.frame) == len(first)
-        same_response = same_count and _equal(frame.response, first.response)
+        frame, (own_response, own_rows, own_weights) = fit.frame, _marks(fit.design)
+        same_response = len(frame) == len(first) and _equal(own_response, response)
         if not same_response and frame.terms.variables[0] != first.terms.variables[0]:
             names = first.terms.variable_labels[0], frame.terms.variable_labels[0]
             raise InputError(
                 f"Model 1 is for `{names[0]}` and model {number} for `{names[1]}`. Fit one response in all."
             )
-        if not same_response or (
-            frame.positions is not None
-            and first.positions is not None
-            and not frame.labels.equals(first.labels)
-        ):
+        if not same_response or (rows is not None and own_rows is not None and not own_rows.equals(rows)):
             raise InputError(
                 f"Model 1 and model {number} were fitted to different rows or values of "
                 f"`{first.terms.variable_labels[0]}` ({len(first)} and {len(frame)} rows). Fit all to the "
                 "same rows; if values are missing, drop those rows first."
             )
-        if not _equal(*(np.ones(len(one)) if one.weights is None else one.weights for one in (first, frame))):
+        if not _equal(own_weights, weights):
             raise InputError(f"Model 1 and model {number} have different `weights`. Fit all with the same.")
     for number, pair in enumerate(itertools.pairwise(fits), 1):
         if not _is_nested(*sorted(pair, key=lambda fit: fit.rank)):
             warn(f"Models {number} and {number + 1} are not nested, so the test between them is not valid.")
+
+
+def _marks(design: Design) -> tuple[Any, "pd.Index[Any] | None", Floats]:
+    """What tells a design's rows from others: the response, the labels if rows were left out, the weights."""
+    if (checksums := getattr(design, "checksums", None)) is not None:  # The rows are in a Dask frame.
+        return checksums[0], None, checksums[1]
+    frame = design.frame
+    weights = np.ones(len(frame)) if frame.weights is None else frame.weights
+    return frame.response, None if frame.positions is None else frame.labels, weights
 
 
 def _equal(one: Any, other: Any) -> bool:
@@ -154,8 +164,14 @@ def _is_nested(small: LinearFit, large: LinearFit) -> bool:
     ):
         return True
     mix = small.solution.inverse @ np.cos(np.arange(1.0, small.rank + 1))
-    probe = small.design.times(small.solution.spread(mix, 0.0))
-    for sign, fit in ((1, small), (-1, large)):
-        if fit.frame.offset is not None:
-            probe = probe + sign * fit.frame.offset
-    return bool(solve(triangle_of(large.design, probe)).rss <= 1e-10 * probe.dot(probe))
+    measure = functools.partial(_probe_triangle, small.solution.spread(mix, 0.0))
+    triangle = large.design.total_beside(small.design, measure).values
+    return bool(solve(triangle).rss <= 1e-10 * triangle[:, -1].dot(triangle[:, -1]))
+
+
+def _probe_triangle(mix: Floats, large: Design, small: Design) -> Triangle:
+    probe = small.times(mix)
+    for sign, design in ((1, small), (-1, large)):
+        if design.frame.offset is not None:
+            probe = probe + sign * design.frame.offset
+    return Triangle(triangle_of(large, probe))

@@ -87,7 +87,7 @@ class LinearSummary(FitSummary):
 
     @property
     def residuals(self) -> "pd.Series[float]":
-        return named_vector(self.fit.residuals_of("pearson").copy(), self.fit.frame.labels.view())
+        return self.fit.weighted_residuals
 
     @property
     def weights(self) -> Floats | None:

@@ -3,7 +3,6 @@
 R does not solve for the limits. It interpolates a coarse profile, and so do we, on the same grid.
 """
 
-import dataclasses
 import math
 from typing import Any
 
@@ -17,8 +16,6 @@ from rparity.distributions.tails import t_quantile
 from rparity.errors import InputError, warn
 from rparity.inference.coefficients import limit_labels
 from rparity.models.glm import GeneralizedLinearModel
-from rparity.models.glm_rows import ChosenColumns, estimate, prepared
-from rparity.models.irls import control_from
 from rparity.models.predictions import pick_names
 from rparity.models.separation import is_troubled
 
@@ -54,22 +51,18 @@ def _confint(fit: GeneralizedLinearModel, parm: Any = None, level: float = 0.95)
 
 def _profile(fit: GeneralizedLinearModel, place: int, reach: float) -> tuple[Floats, Floats]:
     """Values of one kept coefficient, and the signed root of the deviance that holding it there costs."""
-    solution, observed, design = fit.solution, fit.estimate.observed, fit.estimate.design
-    control, name = control_from(fit.settings)._replace(trace=False), fit.kept_names[place]
-    others = prepared(ChosenColumns(design, np.delete(solution.kept, place)))
-    own = fit.design.times(solution.spread(np.eye(1, fit.rank, place)[0], 0.0))
+    solution, name, holding = fit.solution, fit.kept_names[place], fit.holder(place)
     stride = reach / _STEPS_TO_REACH * math.sqrt(fit.dispersion) * solution.unscaled_errors[place]
     points = [(solution.estimates[place], 0.0)]
     for sign in (-1, 1):
-        eta = fit.link_array
+        held = fit.estimate
         for step in range(1, _MOST_STEPS + 1):
             value = solution.estimates[place] + sign * step * stride
-            offset = value * own if observed.offset is None else observed.offset + value * own
             try:
-                held = estimate(others, dataclasses.replace(observed, offset=offset), control, eta=eta)
+                held = holding(value, held)
             except InputError:  # The means have left the family's range: the profile ends here.
                 break
-            eta, cost = held.iterations.last.eta, (held.deviance - fit.deviance) / fit.dispersion
+            cost = (held.deviance - fit.deviance) / fit.dispersion
             if cost < -1e-3:
                 raise InputError(
                     f"Profiling `{name}` found a better fit, so this one has not converged. "

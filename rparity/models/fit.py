@@ -2,14 +2,16 @@
 
 import functools
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.linalg import lapack
 
 from rparity import generics
 from rparity.arrays import Floats, Ints
 from rparity.base.labelled import name_index, named_vector
+from rparity.errors import InputError
 from rparity.formula.calls import ModelCall
 from rparity.formula.coding import LOGICAL_LEVELS
 from rparity.formula.design import Design, encode
@@ -18,9 +20,18 @@ from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.tables import frame_table
 from rparity.formula.terms import Terms
 from rparity.generics import Result, as_method, frozen
-from rparity.numerics.least_squares import Solution
+from rparity.numerics.least_squares import TOLERANCE, Solution
 
 FRAME_ARGUMENTS = ("subset", "weights", "offset", "na_action")
+
+
+class QR(NamedTuple):
+    """What R's `fit$qr` is used for: the triangle `R` of the kept columns, and their order from 1."""
+
+    R: Floats
+    rank: int
+    pivot: Ints
+    tol: float
 
 
 @frozen
@@ -125,6 +136,16 @@ class LinearFit(FormulaFit):
         """The weights of the least-squares problem that `solution` solves."""
         return self.frame.weights
 
+    @property
+    def solve_response(self) -> Floats:
+        """The response of that problem, without the offset."""
+        raise NotImplementedError
+
+    @property
+    def tolerance(self) -> float:
+        """The part of its length below which a column is aliased."""
+        return float(self.settings.get("tol", TOLERANCE))
+
     def residuals_of(self, kind: str) -> Floats:
         """The "deviance", "pearson", "working" or "response" residuals, unlabelled. Never write to them."""
         raise NotImplementedError
@@ -147,6 +168,32 @@ class LinearFit(FormulaFit):
     def coefficients(self) -> "pd.Series[float]":
         return named_vector(self.solution.spread(self.solution.estimates), name_index(self.design.spec.names))
 
+    @property
+    def qr(self) -> QR:
+        kept = self.solution.kept
+        order = np.concatenate([kept, np.setdiff1d(np.arange(self.design.shape[1]), kept)])
+        return QR(self.solution.factor.copy(), self.rank, order + 1, self.tolerance)
+
+    @property
+    def effects(self) -> "pd.Series[float]":
+        """The response, rotated by the QR of the whole design."""
+        response, weights = self.solve_response, self.solve_weights
+        roots = np.ones(len(response)) if weights is None else np.sqrt(weights)
+        rotated = (response * roots)[roots > 0, None]
+        if self.rank:
+            reflectors, scales = lapack.dgeqrf(
+                (self.design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
+            )[:2]
+            scales[len(rotated) - 1 :] = 0  # R leaves the last row as it is.
+            rotated = lapack.dormqr("L", "T", reflectors, scales, rotated, 64)[0]
+        return named_vector(rotated[:, 0], name_index([*self.kept_names, *[""] * (len(rotated) - self.rank)]))
+
+    def check_rank(self) -> None:
+        """Refuse aliased columns, unless they are `singular_ok`."""
+        if not self.settings.get("singular_ok", True) and self.rank < self.design.shape[1]:
+            aliased = self.coefficients.index[self.coefficients.isna()]
+            raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
+
     def predictor(self, design: Design) -> Floats:
         """The linear predictor of any rows, with their offset."""
         values = design.times(self.solution.spread(self.solution.estimates, 0.0))
@@ -155,6 +202,12 @@ class LinearFit(FormulaFit):
     def to_statsmodels(self) -> Any:
         """The same model, fitted by statsmodels."""
         return generics.to_statsmodels(self)
+
+
+def partial_residuals(fit: FormulaFit, working: Floats) -> pd.DataFrame:
+    """Each term's part of the predictor, plus the working residuals."""
+    table: pd.DataFrame = generics.predict(fit, type="terms") + fit.frame.by_row(working).to_numpy()[:, None]
+    return table
 
 
 def given_settings(**arguments: Any) -> dict[str, Any]:

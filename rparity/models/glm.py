@@ -3,8 +3,8 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,21 +12,27 @@ import pandas as pd
 from rparity import generics
 from rparity.arguments import match_arg, r_function
 from rparity.arrays import Floats, Ints
+from rparity.base.frames import is_partitioned
 from rparity.base.labelled import named_vector
 from rparity.base.vectors import as_floats
 from rparity.errors import InputError, warn
 from rparity.formula.calls import ModelCall, record_call
+from rparity.formula.coding import DesignSpec
+from rparity.formula.design import Design
 from rparity.formula.frame import ModelFrame
 from rparity.formula.scope import snapshot
 from rparity.generics import frozen
 from rparity.layout.missing import NAN
 from rparity.models.families import Family, as_family
-from rparity.models.fit import LinearFit, design_for, given_settings
-from rparity.models.glm_response import default_start, observe
-from rparity.models.glm_rows import ChosenColumns, Estimate, estimate
-from rparity.models.irls import control_from
+from rparity.models.fit import LinearFit, design_for, given_settings, partial_residuals
+from rparity.models.glm_response import check_counted, default_start, observe
+from rparity.models.glm_rows import ChosenColumns, Estimate, estimate, prepared
+from rparity.models.irls import Control, control_from
 from rparity.models.separation import warn_of_trouble
 from rparity.numerics.blocks import DenseRows, Rows
+
+Holder: TypeAlias = Callable[[float, Estimate], Estimate]
+"""The fit with one coefficient held at a value, found from a fit that is near it."""
 
 _POSITIONS = (
     *("formula", "family", "data", "weights", "subset", "na_action"),
@@ -42,14 +48,14 @@ def fit_generalized(
     settings: Mapping[str, Any],
 ) -> "GeneralizedLinearModel":
     """The fit that `glm`'s arguments describe."""
+    if is_partitioned(data):
+        from rparity.models.partitioned.glm import fit_partitioned
+
+        return fit_partitioned(call, formula, data, variables, settings)
     family, control = as_family(settings.get("family", "gaussian")), control_from(settings)
     design = design_for(formula, data, variables, settings)
-    observed, start, eta = observe(design.frame, family), None, None
-    if "start" in settings:
-        start = as_floats(settings["start"], "start")
-        if start.shape != (design.shape[1],):
-            names = ", ".join(design.spec.names)
-            raise InputError(f"`start` has {start.size} values, but needs {design.shape[1]}: for {names}.")
+    observed, start, eta = observe(design.frame, family), given_start(settings, design.spec), None
+    check_counted(observed.row_count, design.frame)
     if "etastart" in settings:
         eta = _by_row(settings["etastart"], "etastart", design.frame)
     elif "mustart" in settings and start is None:
@@ -57,9 +63,24 @@ def fit_generalized(
     elif start is None:
         eta = default_start(observed, design.frame)
     found = estimate(design, observed, control, start, eta)
-    fit = GeneralizedLinearModel(call, settings, design, found.solution, found)
+    return checked(GeneralizedLinearModel(call, settings, design, found.solution, found))
+
+
+def given_start(settings: Mapping[str, Any], spec: DesignSpec) -> Floats | None:
+    """The coefficients to start from, if any were given."""
+    if "start" not in settings:
+        return None
+    start = as_floats(settings["start"], "start")
+    if start.shape != (len(spec.names),):
+        names = ", ".join(spec.names)
+        raise InputError(f"`start` has {start.size} values, but needs {len(spec.names)}: for {names}.")
+    return start
+
+
+def checked(fit: "GeneralizedLinearModel") -> "GeneralizedLinearModel":
+    """The fit, if it can be used; with a warning if it cannot be taken at face value."""
     fit.check_rank()
-    warn_of_trouble(design, found)
+    warn_of_trouble(fit.design, fit.estimate)
     return fit
 
 
@@ -79,27 +100,46 @@ class GeneralizedLinearModel(LinearFit):
     fitter = staticmethod(fit_generalized)
     argument_order = (*_POSITIONS, "singular_ok", "contrasts", "epsilon", "maxit", "trace")
 
-    def check_rank(self) -> None:
-        if not self.settings.get("singular_ok", True) and self.rank < self.design.shape[1]:
-            aliased = self.coefficients.index[self.coefficients.isna()]
-            raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
-
     def refit_on(self, design: Rows | None = None, columns: Sequence[int] | Ints | None = None) -> Estimate:
         """The same response, weights, offset and family on another design, or on some columns of either."""
         rows = self.estimate.design if design is None else design
         if columns is not None:
             rows = ChosenColumns(rows, np.asarray(columns, dtype=np.intp))
-        observed = self.estimate.observed
-        # R's refits see proportions and weights, and so start from other means than the fit did.
-        eta = (
-            None
-            if observed.trials is None
-            else self.family.linkfun(dataclasses.replace(observed, trials=None).start_means())
-        )
-        found = estimate(rows, observed, control_from(self.settings)._replace(trace=False), eta=eta)
+        found = self._estimate_for(rows)
         if not found.iterations.converged:
             warn("A model that this one is compared with did not converge. Raise `maxit` in glm().")
         return found
+
+    def _estimate_for(self, rows: Rows) -> Estimate:
+        observed = self.estimate.observed
+        return estimate(rows, observed, self.quiet_control, eta=observed.start_of_refit())
+
+    def on_rows_of(self, formula: object, data: Any, variables: Mapping[str, Any]) -> tuple[Self, Design]:
+        """Another formula's design, which may have other rows, and the fit whose `refit_on` suits those."""
+        design = design_for(formula, data, variables, self.settings)
+        on_its_rows = dataclasses.replace(self.estimate, observed=observe(design.frame, self.family))
+        return dataclasses.replace(self, estimate=on_its_rows), design
+
+    def holder(self, place: int) -> Holder:
+        """What fits the other coefficients while the kept one at this place is held."""
+        solution, observed, control = self.solution, self.estimate.observed, self.quiet_control
+        others = prepared(ChosenColumns(self.estimate.design, np.delete(solution.kept, place)))
+        own = self.design.times(solution.spread(np.eye(1, self.rank, place)[0], 0.0))
+
+        def holding(value: float, near: Estimate) -> Estimate:
+            offset = value * own if observed.offset is None else observed.offset + value * own
+            held = dataclasses.replace(observed, offset=offset)
+            return estimate(others, held, control, eta=near.iterations.last.eta)
+
+        return holding
+
+    @property
+    def quiet_control(self) -> Control:
+        return control_from(self.settings)._replace(trace=False)
+
+    @property
+    def tolerance(self) -> float:
+        return control_from(self.settings).tolerance
 
     @property
     def family(self) -> Family:
@@ -140,15 +180,12 @@ class GeneralizedLinearModel(LinearFit):
     @functools.cached_property
     @np.errstate(all="ignore")
     def null_deviance(self) -> float:
-        observed, count = self.estimate.observed, self.design.shape[0]
-        if not self.design.has_intercept:
-            means = self.family.linkinv(np.zeros(count) if observed.offset is None else observed.offset)
-        elif observed.offset is None:
-            means = np.full(count, observed.y.dot(observed.weights) / observed.weights.sum())
-        else:
-            ones, control = DenseRows(np.ones((count, 1)), True), control_from(self.settings)
-            return estimate(ones, observed, control._replace(trace=False), eta=self.link_array).deviance
-        deviance = float(self.family.dev_resids(observed.y, means, observed.weights).sum())
+        observed, has_intercept = self.estimate.observed, self.design.has_intercept
+        if has_intercept and observed.offset is not None:
+            ones = DenseRows(np.ones((self.design.shape[0], 1)), True)
+            return estimate(ones, observed, self.quiet_control, eta=self.link_array).deviance
+        mean = observed.y.dot(observed.weights) / observed.weights.sum() if has_intercept else None
+        deviance = observed.deviance_about(mean)
         return NAN if math.isnan(deviance) else deviance
 
     @property
@@ -159,12 +196,16 @@ class GeneralizedLinearModel(LinearFit):
     def dispersion(self) -> float:
         if self.has_fixed_dispersion:
             return self.family.dispersion
-        squares = self.solve_weights.dot(np.square(self.estimate.working_residuals))
-        return float(squares) / self.df_residual if self.df_residual else NAN
+        return self.estimate.pearson_sum / self.df_residual if self.df_residual else NAN
 
     @property
     def solve_weights(self) -> Floats:
         return self.estimate.working_weights
+
+    @property
+    @np.errstate(all="ignore")
+    def solve_response(self) -> Floats:
+        return self.estimate.iterations.before.working_response()
 
     @property
     def response_values(self) -> Floats:
@@ -288,8 +329,7 @@ def _residuals(fit: GeneralizedLinearModel, type: str = "deviance") -> Any:
     kind = match_arg(type, ("deviance", "pearson", "working", "response", "partial"), "type")
     if kind != "partial":
         return fit.frame.by_row(fit.residuals_of(kind))
-    working = fit.frame.by_row(fit.residuals_of("working")).to_numpy()
-    return generics.predict(fit, type="terms") + working[:, None]
+    return partial_residuals(fit, fit.residuals_of("working"))
 
 
 @generics.weights.register(GeneralizedLinearModel)

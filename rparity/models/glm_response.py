@@ -1,6 +1,8 @@
 """The response of a generalized linear model: its forms, its range, and the means to start from."""
 
+import dataclasses
 import functools
+import math
 
 import numpy as np
 
@@ -41,6 +43,18 @@ class Observations:
             return -2 * float(np.log(np.abs(self._failures - mean)).dot(self.weights))
         return 2 * float(self.family.spread.half_deviance(self.y, mean).dot(self.weights))
 
+    def deviance_about(self, mean: float | None) -> float:
+        """The deviance of one mean for all rows or, without one, of the offset alone."""
+        count, family = len(self.y), self.family
+        eta = np.zeros(count) if self.offset is None else self.offset
+        means = family.linkinv(eta) if mean is None else np.full(count, mean)
+        return float(family.dev_resids(self.y, means, self.weights).sum())
+
+    def twice_likelihood(self, mean: Floats, deviance: float) -> float:
+        """It is `nan` for a quasi family."""
+        likelihood = self.family.likelihood
+        return likelihood(self.y, mean, self.weights, self.trials, deviance) if likelihood else math.nan
+
     def take(self, rows: Ints) -> "Observations":
         offset, trials = (None if values is None else values[rows] for values in (self.offset, self.trials))
         return Observations(self.family, self.y[rows], self.weights[rows], offset, trials)
@@ -57,6 +71,17 @@ class Observations:
             return y.clip(0.001, 0.999)
         return y + 0.1 * (y == 0) if family.spread.low == 0 else y
 
+    def start_of_refit(self) -> Floats:
+        """R's refits see proportions and weights, and so start from another predictor than the fit did."""
+        plain = self if self.trials is None else dataclasses.replace(self, trials=None)
+        return self.family.linkfun(plain.start_means())
+
+
+def check_counted(row_count: int, frame: ModelFrame) -> None:
+    """Refuse successes and failures that leave no row with a weight."""
+    if not row_count:
+        raise InputError(f"`{_name(frame)}` holds no success and no failure.")
+
 
 def observe(frame: ModelFrame, family: Family) -> Observations:
     """The frame's response, checked against the family."""
@@ -70,8 +95,6 @@ def observe(frame: ModelFrame, family: Family) -> Observations:
             warn(f"`{_name(frame)}` holds counts that are not whole. Use r.quasibinomial for such data.")
         trials = y[:, 0] + y[:, 1]
         y, weights = y[:, 0] / (trials + (trials == 0)), weights * trials
-        if not weights.any():
-            raise InputError(f"`{_name(frame)}` holds no success and no failure.")
     elif y.ndim == 2 and y.shape[1] > 1:
         raise InputError(
             f"The response `{_name(frame)}` has {y.shape[1]} columns. It must have one or, for a binomial "

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -37,6 +38,7 @@ def prepared(design: Rows) -> Rows:
     """The design in the form that is quickest to read many times."""
     if (
         isinstance(design, DenseRows)
+        or not getattr(design, "is_in_memory", True)
         or math.prod(design.shape) > _DENSE_CELLS
         or getattr(design, "cells", None)
     ):
@@ -72,10 +74,12 @@ class RowStep:
     def working_residuals(self) -> Floats:
         return (self.observed.y - self.mean) / self.slope
 
-    def triangle(self) -> Floats:
+    def working_response(self) -> Floats:
         offset = self.observed.offset
-        response = self.working_residuals() + (self.eta if offset is None else self.eta - offset)
-        design, weights = self.design, self.working_weights()
+        return self.working_residuals() + (self.eta if offset is None else self.eta - offset)
+
+    def triangle(self) -> Floats:
+        design, response, weights = self.design, self.working_response(), self.working_weights()
         if not isinstance(design, DenseRows) or design.matrix.size > _TINY_CELLS:
             return triangle_of(design, response, weights)
         stack, roots = np.empty((design.shape[1] + 1, len(response))), np.sqrt(weights)
@@ -118,11 +122,38 @@ class Estimate:
     @np.errstate(all="ignore")
     def aic(self) -> float:
         """It counts an estimated dispersion as a parameter, and is `nan` for a quasi family."""
-        rows, family = self.observed, self.observed.family
+        family = self.observed.family
         if family.likelihood is None:
             return math.nan
-        twice = family.likelihood(rows.y, self.iterations.last.mean, rows.weights, rows.trials, self.deviance)
-        return 2 * (self.rank + math.isnan(family.dispersion)) - twice
+        return 2 * (self.rank + math.isnan(family.dispersion)) - self.twice_likelihood
+
+    @property
+    def twice_likelihood(self) -> float:
+        return self.observed.twice_likelihood(self.iterations.last.mean, self.deviance)
+
+    @property
+    def pearson_sum(self) -> float:
+        """The weighted sum of the squared working residuals."""
+        return float(self.working_weights.dot(np.square(self.working_residuals)))
+
+    @property
+    def last_move(self) -> Floats:
+        """The change in the linear predictor in the last iteration."""
+        return self.iterations.last.eta - self.iterations.before.eta
+
+    @functools.cached_property
+    def extremes(self) -> Floats:
+        """Three maxima over the rows: of minus the mean, of the mean, and of the last move's length."""
+        means = self.iterations.last.mean
+        return np.array([-means.min(), means.max(), np.abs(self.last_move).max()])
+
+    def greatest(self, measure: "Callable[[Estimate], Floats]") -> Floats:
+        """Maxima over the rows, which `measure` finds for any of them."""
+        return measure(self)
+
+    def on_rows(self) -> "Callable[[Design], Estimate]":
+        """What gives the estimate for the rows that a measure of `Design.total` is handed."""
+        return lambda _: self
 
     @functools.cached_property
     @np.errstate(all="ignore")
@@ -134,9 +165,12 @@ class Estimate:
     def working_residuals(self) -> Floats:
         return self.iterations.last.working_residuals()
 
+    def score_triangle(self, larger: Rows) -> Floats:
+        return triangle_of(larger, self.working_residuals, self.working_weights)
+
     def score_statistic(self, larger: Rows) -> float:
         """Rao's statistic for a larger design, times the dispersion."""
-        effects = solve(triangle_of(larger, self.working_residuals, self.working_weights)).effects
+        effects = solve(self.score_triangle(larger)).effects
         effects = effects[int(larger.has_intercept) :]
         return float(effects.dot(effects))
 

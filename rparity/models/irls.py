@@ -33,6 +33,11 @@ class Control(NamedTuple):
     maxit: int = 25
     trace: bool = False
 
+    @property
+    def tolerance(self) -> float:
+        """For aliased columns."""
+        return min(TOLERANCE, self.epsilon / 1000)
+
 
 class Iterations(NamedTuple, Generic[S]):
     """`solution` solves the triangle of `before`, as R's standard errors do. `last` is at `coefficients`.
@@ -87,7 +92,7 @@ def iterate(
             "The starting values give means that the family or its link does not allow. "
             "Pass `start`, or choose another link."
         )
-    tolerance, last, was_halved = min(TOLERANCE, control.epsilon / 1000), first, False
+    tolerance, last, was_halved = control.tolerance, first, False
     for count in range(1, control.maxit + 1):
         before, solution = last, solve(last.triangle(), tolerance)
         coefficients = solution.spread(solution.estimates, 0.0)

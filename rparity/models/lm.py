@@ -3,39 +3,31 @@
 import dataclasses
 import functools
 import math
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.linalg import lapack
 
 from rparity import generics
 from rparity.arguments import match_arg, one_number, r_function
-from rparity.arrays import Floats, Ints
-from rparity.base.frames import unnamed_axis
+from rparity.arrays import Floats
+from rparity.base.frames import is_partitioned, unnamed_axis
 from rparity.base.labelled import name_index, named_matrix, named_vector
+from rparity.base.quantiles import quantile_values
 from rparity.errors import InputError
 from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.design import Design
+from rparity.formula.frame import ModelFrame
 from rparity.formula.scope import snapshot
 from rparity.formula.values import Columns
 from rparity.generics import frozen
 from rparity.layout.missing import NAN
-from rparity.models.fit import FormulaFit, LinearFit, design_for, given_settings
+from rparity.models.fit import FormulaFit, LinearFit, design_for, given_settings, partial_residuals
 from rparity.numerics.least_squares import TOLERANCE, Solution, least_squares, polished, select, solve
 from rparity.numerics.triangle import triangle_of
 
 _POSITIONS = ("formula", "data", "subset", "weights", "na_action")
-
-
-class QR(NamedTuple):
-    """What R's `fit$qr` is used for: the triangle `R` of the kept columns, and their order from 1."""
-
-    R: Floats
-    rank: int
-    pivot: Ints
-    tol: float
 
 
 def fit_least_squares(
@@ -46,21 +38,31 @@ def fit_least_squares(
     settings: Mapping[str, Any],
 ) -> Any:
     """A `LinearModel`, or a `MultipleLinearModel` if the response is a matrix."""
+    if is_partitioned(data):
+        from rparity.models.partitioned.lm import fit_partitioned
+
+        return fit_partitioned(call, formula, data, variables, settings)
     design = design_for(formula, data, variables, settings)
     frame, tolerance = design.frame, one_number(settings.get("tol", TOLERANCE), "tol", 0, 1)
     response = frame.numeric_response()
     if response.ndim == 2 and response.shape[1] > 1:
         return _fit_several(call, settings, design, response, tolerance)
     response = response.ravel() if frame.offset is None else response.ravel() - frame.offset
-    return _checked(
+    return checked(
         LinearModel(call, settings, design, least_squares(design, response, frame.weights, tolerance))
     )
 
 
-def _checked(fit: "LinearModel") -> "LinearModel":
-    if not fit.settings.get("singular_ok", True) and fit.rank < fit.design.shape[1]:
-        aliased = fit.coefficients.index[fit.coefficients.isna()]
-        raise InputError(f"The fit is singular: the other columns determine {', '.join(aliased)}.")
+def least_squares_target(frame: ModelFrame) -> Floats:
+    """The one response, without the offset."""
+    response = frame.numeric_response().ravel()
+    return response if frame.offset is None else response - frame.offset
+
+
+def checked(fit: "LinearModel") -> "LinearModel":
+    """The fit, if it can be used."""
+    if "singular_ok" in fit.settings:
+        fit.check_rank()
     if not math.isfinite(fit.solution.rss) or 0 < abs(fit.solution.triangle[-1, -1]) < 1e-150:
         raise InputError("The response is too large or too small for its squares to be computed. Rescale it.")
     return fit
@@ -111,25 +113,31 @@ class LinearModel(LinearFit):
         return None if self.frame.weights is None else self.frame.weights.copy()
 
     @property
-    def qr(self) -> QR:
-        kept = self.solution.kept
-        order = np.concatenate([kept, np.setdiff1d(np.arange(self.design.shape[1]), kept)])
-        return QR(self.solution.factor.copy(), self.rank, order + 1, self.settings.get("tol", TOLERANCE))
+    def solve_response(self) -> Floats:
+        return least_squares_target(self.frame)
 
     @property
-    def effects(self) -> "pd.Series[float]":
-        """The response, rotated by the QR of the whole design."""
-        frame = self.frame
-        roots = np.ones(len(frame)) if frame.weights is None else np.sqrt(frame.weights)
-        response = self.response_values - (0 if frame.offset is None else frame.offset)
-        rotated = (response * roots)[roots > 0, None]
-        if self.rank:
-            reflectors, scales = lapack.dgeqrf(
-                (self.design.matrix()[:, self.solution.kept] * roots[:, None])[roots > 0]
-            )[:2]
-            scales[len(rotated) - 1 :] = 0  # R leaves the last row as it is.
-            rotated = lapack.dormqr("L", "T", reflectors, scales, rotated, 64)[0]
-        return named_vector(rotated[:, 0], name_index([*self.kept_names, *[""] * self.df_residual]))
+    def weighted_residuals(self) -> "pd.Series[float]":
+        return named_vector(self.residuals_of("pearson").copy(), self.frame.labels.view())
+
+    def listed_residuals(self) -> "pd.Series[float]":
+        """The weighted residuals of a fit with so few rows that its summary lists them."""
+        return self.weighted_residuals
+
+    def residual_quantiles(self, probs: Sequence[float]) -> Floats:
+        """The quantiles of the weighted residuals."""
+        return quantile_values(self.residuals_of("pearson"), probs)
+
+    @property
+    def log_weight_sum(self) -> float:
+        """The sum of the logarithms of the positive weights."""
+        weights = self.frame.weights
+        return 0.0 if weights is None else float(np.log(weights[weights > 0]).sum())
+
+    @property
+    def has_unequal_weights(self) -> bool:
+        weights = self.frame.weights
+        return weights is not None and bool(weights.min() < weights.max())
 
 
 @frozen
@@ -184,7 +192,7 @@ def _fit_several(
         solution: Solution = solve(select(triangle, range(width), width + place), tolerance)
         own = dataclasses.replace(frame, values=(responses[:, place], *frame.values[1:]))
         solution = polished(solution, design, targets[:, place], frame.weights)
-        fits.append(_checked(LinearModel(call, settings, Design(design.spec, own), solution)))
+        fits.append(checked(LinearModel(call, settings, Design(design.spec, own), solution)))
     names = frame.response.names if isinstance(frame.response, Columns) else None
     return MultipleLinearModel(call, settings, design, tuple(fits), names)
 
@@ -242,10 +250,7 @@ def _fitted(fit: LinearModel | MultipleLinearModel) -> Any:
 def _residuals(fit: LinearModel | MultipleLinearModel, type: str = "working") -> Any:
     kind = match_arg(type, ("working", "response", "deviance", "pearson", "partial"), "type")
     if kind == "partial":
-        return (
-            generics.predict(fit, type="terms")
-            + fit.frame.by_row(fit.residuals_of("working")).to_numpy()[:, None]
-        )
+        return partial_residuals(fit, fit.residuals_of("working"))
     return fit.frame.by_row(fit.residuals_of(kind), getattr(fit, "columns", None))
 
 

@@ -85,11 +85,7 @@ def term_predictions(fit: LinearFit, design: Design, terms: Any, variance: float
     labels = list(spec.terms.term_labels)
     chosen = range(len(labels)) if terms is None else pick_names(terms, labels, "terms")
     coefficients = solution.spread(solution.estimates, 0.0)
-    means = np.zeros(design.shape[1])
-    if design.has_intercept:
-        means = (
-            np.sum(map_blocks(lambda block, _: block.sum(axis=0), fit.design), axis=0) / fit.design.shape[0]
-        )
+    means = fit.design.column_means() if design.has_intercept else np.zeros(design.shape[1])
     columns = [spec.codings[term].columns for term in chosen]
     parts = np.empty((design.shape[0], len(columns)), order="F")
     for part, term, own in zip(parts.T, chosen, columns, strict=True):

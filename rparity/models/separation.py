@@ -5,10 +5,11 @@ import numpy as np
 from rparity.arrays import Floats
 from rparity.errors import warn
 from rparity.formula.design import Design
+from rparity.models.glm_response import Observations
 from rparity.models.glm_rows import Estimate
 from rparity.models.links import EPSILON
 from rparity.numerics.least_squares import solve
-from rparity.numerics.triangle import triangle_of
+from rparity.numerics.triangle import Triangle, triangle_of
 
 # A fit that has settled moves its linear predictor by far less than this in its last step.
 _LEAST_RUNAWAY = 0.03
@@ -48,9 +49,9 @@ def warn_of_trouble(design: Design, found: Estimate) -> None:
 
 
 def _is_at_an_end(found: Estimate) -> bool:
-    spread, means = found.observed.family.spread, found.iterations.last.mean
-    return spread.name in _BOUNDED and (
-        means.min() < 10 * EPSILON or means.max() > spread.high - 10 * EPSILON
+    spread = found.observed.family.spread
+    return spread.name in _BOUNDED and bool(
+        -found.extremes[0] < 10 * EPSILON or found.extremes[1] > spread.high - 10 * EPSILON
     )
 
 
@@ -59,33 +60,42 @@ def _is_separated(found: Estimate) -> bool:
 
     The likelihood then rises for ever in that direction (Albert and Anderson, 1984).
     """
-    observed, iterations = found.observed, found.iterations
-    if observed.family.spread.name not in _BOUNDED or iterations.count == 1:
+    if found.observed.family.spread.name not in _BOUNDED or found.iterations.count == 1:
         return False
-    move = iterations.last.eta - iterations.before.eta
-    if np.abs(move).max() < _LEAST_RUNAWAY:
+    if found.extremes[2] < _LEAST_RUNAWAY:
         return False
-    move *= np.sign(iterations.last.slope) * (observed.weights > 0)
-    noise = _NOISE * np.abs(move).max()
-    at_top = observed.y == observed.family.spread.high
-    return bool(noise and at_top[move > noise].all() and (observed.y[move < -noise] == 0).all())
+    longest, astray = found.greatest(_moves)
+    return bool(longest and astray <= _NOISE * longest)
+
+
+def _moves(found: Estimate) -> Floats:
+    """The longest last move of a mean, and the longest that was not towards an end that its row lies at."""
+    observed = found.observed
+    move = found.last_move * np.sign(found.iterations.last.slope) * (observed.weights > 0)
+    is_astray = observed.y != np.where(move > 0, observed.family.spread.high, 0.0)
+    return np.array([np.abs(move).max(), np.abs(move[is_astray]).max(initial=0.0)])
 
 
 def _culprits(design: Design, found: Estimate) -> str:
     """The terms that separate the response by themselves, or else those that made the last step."""
-    observed, move = found.observed, found.iterations.last.eta - found.iterations.before.eta
-    solution, counts = solve(triangle_of(design, move)), observed.weights > 0
+    on_rows, labels = found.on_rows(), design.spec.terms.term_labels
+    solution = solve(design.total(lambda rows: Triangle(triangle_of(rows, on_rows(rows).last_move))).values)
     direction = solution.spread(solution.estimates, 0.0)
+    ends = design.total(lambda rows: [_term_ends(rows, on_rows(rows).observed, direction)])
     alone, together = [], []
-    for term, label in enumerate(design.spec.terms.term_labels):
-        part = design.times(direction, term)[counts]
-        if np.ptp(part) > _NOISE * np.abs(move).max():
+    for label, (high, minus_low, failure, minus_success) in zip(labels, np.max(ends, axis=0), strict=True):
+        if high + minus_low > _NOISE * found.extremes[2]:
             together.append(f"`{label}`")
-            if observed.family.spread.high == 1 and _splits(part, observed.y[counts]):
+            if found.observed.family.spread.high == 1 and failure <= -minus_success:
                 alone.append(f"`{label}`")
     return " or ".join(alone) or " with ".join(together)
 
 
-def _splits(scores: Floats, y: Floats) -> bool:
-    """Whether no failure scores above a success."""
-    return bool(scores[y < 1].max(initial=-np.inf) <= scores[y > 0].min(initial=np.inf))
+def _term_ends(design: Design, observed: Observations, direction: Floats) -> Floats:
+    """Each term's maxima: of its score, of minus that, and of these among failures and among successes."""
+    counts = observed.weights > 0
+    y, ends = observed.y[counts], np.empty((len(design.spec.codings), 4))
+    for term, row in enumerate(ends):
+        scores = design.times(direction, term)[counts]
+        row[:] = [part.max(initial=-np.inf) for part in (scores, -scores, scores[y < 1], -scores[y > 0])]
+    return ends

@@ -1,6 +1,7 @@
 """Least squares from a triangle, with R's rule for aliased columns."""
 
 import dataclasses
+import functools
 import math
 import operator
 from collections.abc import Sequence
@@ -11,7 +12,7 @@ from scipy.linalg import lapack
 from rparity.arrays import Floats, Ints
 from rparity.generics import frozen
 from rparity.numerics.blocks import Rows, map_blocks
-from rparity.numerics.refinement import CONDITION, needs_refinement, refine
+from rparity.numerics.refinement import CONDITION, gradient_parts, needs_refinement, refine
 from rparity.numerics.triangle import triangle_of, upper_factor
 
 TOLERANCE = 1e-7
@@ -82,7 +83,8 @@ def polished(solution: Solution, design: Rows, response: Floats, weights: Floats
         solution.factor, solution.unscaled_errors, design
     ):
         return solution
-    estimates = refine(design, solution.kept, response, weights, solution.inverse, solution.estimates)
+    gradient_at = functools.partial(gradient_parts, design, solution.kept, response, weights)
+    estimates = refine(gradient_at, solution.inverse, solution.estimates)
     return dataclasses.replace(solution, estimates=estimates)
 
 

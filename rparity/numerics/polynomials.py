@@ -1,6 +1,8 @@
 """Polynomials that are orthonormal over a set of points."""
 
+import dataclasses
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.linalg import blas
@@ -54,32 +56,59 @@ class OrthogonalBasis:
         return np.asarray(change > 100 * _REPLAYED * np.maximum(np.abs(basis).max(axis=1), 1))
 
 
-def learn_orthogonal(x: Floats, degree: int) -> tuple[OrthogonalBasis, Floats]:
-    """The basis for these points, and its values on them."""
+def learn_orthogonal(x: Floats, degree: int, counts: Floats | None = None) -> tuple[OrthogonalBasis, Floats]:
+    """The basis for these points, and its values on them: times the roots of the points' `counts`, if any."""
     if degree < len(x):
         with single_threaded_blas(len(x)):
-            basis, values = _arnoldi(x, degree, thorough=False)
+            basis, values = _arnoldi(x, degree, counts, thorough=False)
             # Orthogonality, once lost, stays lost: the last column tells for all.
             overlaps = values[:-1].dot(values[-1])
         if overlaps.dot(overlaps) < _ORTHOGONAL**2:
             return basis, values[1:].T
     if degree >= (distinct := len(np.unique(x))):
         raise InputError(f"The degree must be less than the number of distinct points, which is {distinct}.")
-    basis, values = _arnoldi(x, degree, thorough=True)
+    basis, values = _arnoldi(x, degree, counts, thorough=True)
     if not np.abs(values @ values.T - np.eye(degree + 1)).max() < _REPLAYED:
         raise InputError(f"The points are too close together, or too large, to carry degree {degree}.")
-    is_stable = bool(np.abs(basis.evaluate(x) - values[1:].T).max() < _REPLAYED)
+    roots = 1.0 if counts is None else np.sqrt(counts)[:, None]
+    is_stable = bool(np.abs(basis.evaluate(x) * roots - values[1:].T).max() < _REPLAYED)
     return OrthogonalBasis(basis.centre, basis.shifts, basis.norms, is_stable), values[1:].T
 
 
-def _arnoldi(x: Floats, degree: int, thorough: bool) -> tuple[OrthogonalBasis, Floats]:
+def gauss_rule(x: Floats, degree: int, origin: float) -> Floats:
+    """A row of points, measured from `origin`, and a row of their counts, that have the same basis as `x`.
+
+    They have its moments up to twice the degree (Golub and Welsch, 1969), so such rules can be pooled.
+    """
+    try:
+        basis = learn_orthogonal(x, degree + 1)[0]
+    except InputError:
+        points, counts = np.unique(x, return_counts=True)
+        return np.array([points - origin, counts])
+    points, vectors = np.linalg.eigh(np.diag(basis.shifts) + np.diag(basis.norms[1:-1], -1))
+    return np.array([points + (basis.centre - origin), len(x) * vectors[0] ** 2])
+
+
+def learn_from_rules(rules: Sequence[Floats], degree: int, origin: float) -> OrthogonalBasis:
+    """The basis for all the points that these rules stand for."""
+    points, counts = np.hstack(rules)
+    basis = learn_orthogonal(points, degree, counts)[0]
+    centre = basis.centre + origin
+    rounding = basis.centre - (centre - origin)
+    return dataclasses.replace(basis, centre=centre, shifts=tuple(shift + rounding for shift in basis.shifts))
+
+
+def _arnoldi(x: Floats, degree: int, counts: Floats | None, thorough: bool) -> tuple[OrthogonalBasis, Floats]:
     """Multiply by x and orthogonalise: against the last two polynomials or, if `thorough`, against all."""
     count = len(x)
-    centre = float(np.add.reduce(x)) / count
+    total = count if counts is None else float(counts.sum())
+    centre = float(np.add.reduce(x) if counts is None else counts.dot(x)) / total
     centred, values = x - centre, np.empty((degree + 1, count))
-    shifts, norms = list[float](), [math.sqrt(count)]
+    shifts, norms = list[float](), [math.sqrt(total)]
     rows = list(values)
     rows[0].fill(1 / norms[0])
+    if counts is not None:
+        rows[0] *= np.sqrt(counts)
     for k in range(degree):
         following = np.multiply(centred, rows[k], rows[k + 1])
         if k:

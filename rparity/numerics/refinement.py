@@ -1,6 +1,7 @@
 """Iterative refinement of least-squares estimates, with residuals in twice the working precision."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -27,12 +28,12 @@ def needs_refinement(factor: Floats, unscaled_errors: Floats, design: Rows) -> b
     return condition > (CONDITION if math.prod(design.shape) <= _LARGE_CELLS else _CONDITION_IF_LARGE)
 
 
-def refine(
-    design: Rows, kept: Ints, response: Floats, weights: Floats | None, inverse: Floats, estimates: Floats
+def gradient_parts(
+    design: Rows, kept: Ints, response: Floats, weights: Floats | None, estimates: Floats
 ) -> Floats:
-    """Correct the estimates by the gradient, which is computed almost exactly, for as long as that helps."""
+    """Rows whose exact sum is almost exactly the gradient at the estimates."""
 
-    def gradient_parts(block: Floats, rows: slice) -> tuple[Floats, Floats]:
+    def of_block(block: Floats, rows: slice) -> tuple[Floats, Floats]:
         products, errors = _exact_product(block, -estimates)
         high, low = _exact_sum(np.column_stack([response[rows], products]), axis=1)
         low += errors.sum(axis=1)
@@ -44,11 +45,15 @@ def refine(
         large, small = _exact_sum(products, axis=0)
         return large, small + errors.sum(axis=0) + low @ block
 
+    return np.vstack([part for pair in map_blocks(of_block, design, kept) for part in pair])
+
+
+def refine(gradient_at: Callable[[Floats], Floats], inverse: Floats, estimates: Floats) -> Floats:
+    """Correct the estimates by the `gradient_parts` at them, for as long as that helps."""
     last_size = math.inf
     with np.errstate(all="ignore"):
         for _ in range(_MOST_STEPS):
-            parts = np.vstack([part for pair in map_blocks(gradient_parts, design, kept) for part in pair])
-            rotated = np.add(*_exact_sum(parts, axis=0)) @ inverse
+            rotated = np.add(*_exact_sum(gradient_at(estimates), axis=0)) @ inverse
             size, step = math.sqrt(rotated @ rotated), inverse @ rotated
             if not size < last_size / 2:
                 break

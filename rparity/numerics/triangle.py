@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from rparity.arrays import Bools, Floats
+from rparity.generics import frozen
 from rparity.numerics.blocks import Cells, DenseRows, Rows, in_parallel, row_blocks, single_threaded_blas
 
 # The shares do not depend on the number of cores, so neither does the rounding.
@@ -107,6 +108,16 @@ def _triangle_by_cell(cells: Cells, responses: Floats, weights: Floats | None) -
 def merge(triangles: Iterable[Floats]) -> Floats:
     """The triangle of all the rows that these triangles stand for."""
     return functools.reduce(lambda top, other: upper_factor(np.vstack([top, other])), triangles)
+
+
+@frozen
+class Triangle:
+    """A triangle, which `+` merges with another."""
+
+    values: Floats
+
+    def __add__(self, other: "Triangle") -> "Triangle":
+        return Triangle(merge([self.values, other.values]))
 
 
 def upper_factor(matrix: Floats) -> Floats:

@@ -2,7 +2,6 @@
 
 import math
 
-from rparity.base.quantiles import quantile_values
 from rparity.distributions.tails import f_upper
 from rparity.generics import render
 from rparity.inference.lm_summary import LinearSummary, MultipleSummary
@@ -69,15 +68,19 @@ def _summary(summary: LinearSummary, digits: int | None = None) -> str:
 
 
 def _residual_lines(summary: LinearSummary, digits: int) -> list[str]:
-    fit, weights = summary.fit, summary.fit.frame.weights
-    heading = "Weighted Residuals:" if weights is not None and weights.min() < weights.max() else "Residuals:"
+    fit = summary.fit
+    heading = "Weighted Residuals:" if fit.has_unequal_weights else "Residuals:"
     if not fit.df_residual:
         return [heading, f"ALL {fit.rank} residuals are 0: no residual degrees of freedom!"]
-    names, values = list(_QUARTILES), fit.residuals_of("pearson")
     if fit.df_residual <= 5:
-        return [heading, *named_vector_lines(index_labels(fit.frame.labels), format_numbers(values, digits))]
-    quartiles = zapsmall(quantile_values(values, list(_QUARTILES.values())), digits + 1)
-    return [heading, *named_vector_lines(names, format_numbers(quartiles, digits))]
+        listed = fit.listed_residuals()
+        names, values = index_labels(listed.index), listed.tolist()
+    else:
+        names, values = (
+            list(_QUARTILES),
+            zapsmall(fit.residual_quantiles(list(_QUARTILES.values())), digits + 1),
+        )
+    return [heading, *named_vector_lines(names, format_numbers(values, digits))]
 
 
 @render.register(MultipleSummary)

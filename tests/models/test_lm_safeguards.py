@@ -64,6 +64,12 @@ def test_a_level_may_come_as_a_number_or_as_text():
     ] * 2
 
 
+def test_a_date_time_at_midnight_is_still_counted_in_seconds():
+    timed = d.assign(day=d.day + pd.to_timedelta(np.arange(32), "min"))
+    fit = r.lm("mpg ~ day", data=timed)
+    assert r.predict(fit, timed.iloc[:1]).item() == pytest.approx(r.fitted(fit).iloc[0], rel=1e-9)
+
+
 def test_a_date_time_is_converted_to_a_date():
     fit = r.lm("mpg ~ day", d)
     assert r.predict(fit, {"day": pd.to_datetime(["2020-01-03 06:00"])}).item() == pytest.approx(

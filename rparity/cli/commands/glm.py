@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 import rparity as r
 from rparity.arguments import python_name
-from rparity.cli import fitting, results
+from rparity.cli import fitting, partitions, results
 
 _FAMILIES = ("binomial", "gaussian", "Gamma", "inverse.gaussian", "poisson", "quasibinomial", "quasipoisson")
 
@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--link", metavar="NAME", help="such as probit or log; by default the family's own")
     results.add_arguments(parser)
+    partitions.add_arguments(parser)
 
 
 def _family_name(word: str) -> str:

@@ -1,0 +1,1 @@
+"""`lm` and `glm` on a Dask frame: each partition runs the in-memory code, and the small results merge."""

@@ -21,7 +21,7 @@ SEARCHES = {
 
 @pytest.mark.parametrize("name", SEARCHES)
 def test_hitters(name, r_values):
-    expected = r_values("selection")[name]
+    expected = r_values("subsets_and_shrinkage")[name]
     scores = r.summary(r.regsubsets("Salary ~ .", r.data("Hitters"), **SEARCHES[name]))
     assert ["".join(map(str, row)) for row in scores.which.to_numpy(int)] == expected["members"]
     for field in ("rss", "adjr2", "cp", "bic"):
@@ -48,7 +48,7 @@ def test_exhaustive_search_misses_nothing(seed, rows, shared, nbest):
 def test_small_batches_find_the_same(monkeypatch, r_values):
     monkeypatch.setattr(subsets, "_BATCH_NUMBERS", 2000)
     found = r.summary(r.regsubsets("Salary ~ .", r.data("Hitters"), nvmax=19))
-    assert_allclose(found.rss, r_values("selection")["exhaustive"]["rss"], 1e-10)
+    assert_allclose(found.rss, r_values("subsets_and_shrinkage")["exhaustive"]["rss"], 1e-10)
 
 
 def test_more_columns_than_bits_in_a_word():

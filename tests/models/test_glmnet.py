@@ -30,7 +30,10 @@ VALIDATIONS = {
 
 @pytest.mark.parametrize("name", PATHS)
 def test_paths(name, r_values):
-    expected, fit = r_values("selection")[name], r.glmnet(**{"x": X, "y": Y} | PATHS[name], nlambda=9)
+    expected, fit = (
+        r_values("subsets_and_shrinkage")[name],
+        r.glmnet(**{"x": X, "y": Y} | PATHS[name], nlambda=9),
+    )
     assert_allclose(fit.lambda_, expected["lambda"], 1e-10)
     assert_allclose(r.coef(fit), expected["coef"], 1e-10, 1e-9)
     assert_allclose(fit.dev_ratio, expected["dev_ratio"], 1e-10, 1e-14)
@@ -40,7 +43,7 @@ def test_paths(name, r_values):
 @pytest.mark.parametrize("name", VALIDATIONS)
 def test_cross_validation(name, r_values):
     r.set_seed(3)
-    expected, cv = r_values("selection")[name], r.cv_glmnet(X, Y, **VALIDATIONS[name])
+    expected, cv = r_values("subsets_and_shrinkage")[name], r.cv_glmnet(X, Y, **VALIDATIONS[name])
     assert_allclose([cv.cvm, cv.cvsd], [expected["cvm"], expected["cvsd"]], 1e-10)
     assert_allclose([cv.lambda_min, cv.lambda_1se], expected["chosen"], 1e-10)
 
@@ -50,7 +53,7 @@ def test_coordinate_descent_alone_finds_the_same_path(name, r_values, monkeypatc
     monkeypatch.setattr(ElasticNet, "_settle", lambda self, signs, lambdas: (np.empty(0), signs))
     monkeypatch.setattr("rparity.numerics.elastic_net._LEAST_STEP", 1e9)
     fit = r.glmnet(X, Y, **PATHS[name], nlambda=9)
-    assert_allclose(r.coef(fit), r_values("selection")[name]["coef"], 1e-6, 1e-6)
+    assert_allclose(r.coef(fit), r_values("subsets_and_shrinkage")[name]["coef"], 1e-6, 1e-6)
 
 
 @given(

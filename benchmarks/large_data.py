@@ -21,7 +21,8 @@ from benchmarks.sides import RSCRIPT
 
 FORMULA = "y ~ poly(x, 3) + g * z"
 LEVELS = list("abcde")
-# biglm takes the basis from the first chunk, and is told the levels. Reading is not counted against it.
+# biglm would give each chunk its own basis, so it is handed that of the first, and the levels.
+# Its time leaves out reading, which ours includes.
 BIGLM = f"""
 suppressMessages(library(biglm))
 seconds <- 0; fit <- NULL
@@ -29,8 +30,10 @@ for (path in sort(Sys.glob(file.path(commandArgs(TRUE), "*.bin")))) {{
   m <- matrix(readBin(path, "double", file.size(path) / 8), ncol = 4)
   d <- data.frame(y = m[, 1], x = m[, 2], z = m[, 3])
   d$g <- structure(as.integer(m[, 4]) + 1L, levels = letters[1:{len(LEVELS)}], class = "factor")
+  if (is.null(fit)) basis <- attr(poly(d$x, 3), "coefs")
   seconds <- seconds + system.time(
-    fit <- if (is.null(fit)) biglm({FORMULA}, d) else update(fit, d), gcFirst = FALSE)[["elapsed"]]
+    fit <- if (is.null(fit)) biglm({FORMULA.replace("3)", "3, coefs = basis)")}, d) else update(fit, d),
+    gcFirst = FALSE)[["elapsed"]]
 }}
 cat(sprintf("%.17g", c(seconds, coef(fit)[["z"]])))
 """

@@ -102,15 +102,20 @@ class Plan:
         frame = usable_rows(frame, self.action)
         if frame.weights is not None:
             check_not_negative(frame.weights, frame.labels)
-        values = list(frame.values)
-        for at, known in self.factors.items():
-            own = values[at]
-            assert isinstance(own, Factor)
-            values[at] = coded = own.with_levels(known.levels)
-            if coded is not own and len(own) and coded.codes.min() < 0:
+        if not len(frame):
+            return dataclasses.replace(frame, values=self.template.values)
+        values, terms = list(frame.values), frame.terms
+        for at in (*range(terms.response), *terms.predictors):
+            own, known = values[at], self.template.values[at]
+            if isinstance(own, Factor) and isinstance(known, Factor):
+                values[at] = coded = own.with_levels(known.levels)
+                is_alike = coded is own or coded.codes.min() >= 0
+            else:
+                is_alike = kind(own) == kind(known) or (kind(own), kind(known)) == ("logical", "numeric")
+            if not is_alike:
                 raise InputError(
-                    f"`{frame.terms.variable_labels[at]}` has a level that an earlier pass did not find. "
-                    "The partitions must hold the same rows each time that they are computed."
+                    f"`{terms.variable_labels[at]}` has a kind or a level that an earlier pass did not find. "
+                    "It must be of one kind throughout, and the partitions must give the same rows each time."
                 )
         return dataclasses.replace(frame, values=tuple(values))
 

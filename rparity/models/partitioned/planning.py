@@ -20,10 +20,26 @@ from rparity.formula.evaluate import Evaluated, Evaluator
 from rparity.formula.recipes import Apply, Fixed, Read, Recipe
 from rparity.formula.scope import Scope
 from rparity.formula.syntax import Node
-from rparity.formula.values import FUNCTIONS, VALUE_TYPES, Columns, FormulaFunction, kind, numbers, vector
+from rparity.formula.values import (
+    FUNCTIONS,
+    VALUE_TYPES,
+    Columns,
+    FormulaFunction,
+    kind,
+    missing_rows,
+    numbers,
+    vector,
+)
 from rparity.models.partitioned.learners import LEARNERS, Operand
 from rparity.models.partitioned.passes import Inquiry, Partitions
-from rparity.models.partitioned.samples import distinct_rows, extreme_rows, joined, rows_of_kind, value_on
+from rparity.models.partitioned.samples import (
+    distinct_rows,
+    extreme_rows,
+    joined,
+    present_row,
+    rows_of_kind,
+    value_on,
+)
 
 _SAMPLE_SIZE = 24
 _PENDING: Evaluated = (None, Fixed(None))
@@ -79,8 +95,8 @@ class Study:
     def __init__(self, partitions: Partitions, variables: Mapping[str, Any] | None) -> None:
         self.partitions, self.variables = partitions, variables
         first = partitions.first_rows(_SAMPLE_SIZE)
-        # A single value would pass for a constant.
-        self.sample = first.take(np.arange(max(len(first.index), 4)) % len(first.index))
+        # Rows are repeated if need be: a single value would pass for a constant.
+        self.sample = first.take(np.arange(_SAMPLE_SIZE) % len(first.index))
         self.answers: dict[str, Any] = {}
         self.questions: dict[str, Inquiry[Any]] = {}
         self.checks: dict[str, RowCheck] = {}
@@ -144,9 +160,9 @@ class _Planner(Evaluator):
         return value, recipe
 
     def _is_unsettled(self, name: str, value: Any) -> bool:
-        """Whether other partitions may show a column to have more categories, or times of day."""
+        """Whether other partitions may show a column to have more categories, times of day or any values."""
         if kind(value) != "factor":
-            return kind(value) == "date"
+            return kind(value) == "date" or bool(missing_rows(value).all())
         whole = self.study.partitions.whole
         column = whole[next(column for column in whole.columns if str(column) == name)]
         return not (isinstance(column.dtype, pd.CategoricalDtype) and column.cat.known)
@@ -188,7 +204,7 @@ class _Planner(Evaluator):
         ]
         is_wide = len(vector(inputs[0].value)) > len(inputs[0].value)
         if (
-            fixed[0]
+            (fixed[0] and not names[0])
             or (len(inputs) > 1 and name not in ("poly", "polym"))
             or (is_wide and name not in _TAKE_MATRICES)
         ):
@@ -231,6 +247,10 @@ class _Planner(Evaluator):
             self.study.checks[label] = check
         if is_users or not name:
             check.verify(sample.iloc[:2], sample.iloc[2:])
+        # What is all `NA` counts as logical, whatever it is on other rows.
+        is_blank = kind(value) == "logical" and missing_rows(value).all()
+        if is_blank and not self.study.has_answered(f"a value of {label}", present_row(recipe)):
+            return _PENDING
         if kind(value) == "factor" and name not in ("I", "identity"):
             is_known = self.study.has_answered(f"rows for {label}", distinct_rows([recipe], label))
             return (value, recipe) if is_known else _PENDING

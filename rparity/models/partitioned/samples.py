@@ -15,7 +15,7 @@ from rparity.formula.recipes import Apply, Read, Recipe, follow
 from rparity.formula.replay import as_fitted
 from rparity.formula.scope import read_column
 from rparity.formula.strays import check_strays
-from rparity.formula.values import as_variable, kind, numbers, vector
+from rparity.formula.values import as_variable, kind, missing_rows, numbers, vector
 from rparity.generics import frozen
 from rparity.models.partitioned.passes import Inquiry
 
@@ -114,13 +114,22 @@ def extreme_rows(recipes: Sequence[Recipe]) -> Inquiry[pd.DataFrame]:
     return _witnesses(functools.partial(_extreme, recipes))
 
 
+def _present(recipe: Recipe, table: pd.DataFrame) -> Ints:
+    return np.array([missing_rows(value_on(recipe, table)).argmin()])
+
+
+def present_row(recipe: Recipe) -> Inquiry[pd.DataFrame]:
+    """A row in which the variable is not missing, if there is any."""
+    return _witnesses(functools.partial(_present, recipe))
+
+
 def _telling(name: str, table: pd.DataFrame) -> Ints:
     column = vector(read_column(table, name))
     if isinstance(column, Factor) or kind(column) != "date-time":
-        return np.array([0])
+        return np.array([is_missing(column).argmin()])
     return np.array([((column != column.astype("datetime64[D]")) & ~is_missing(column)).argmax()])
 
 
 def rows_of_kind(name: str) -> Inquiry[pd.DataFrame]:
-    """A row that settles what a column is: with all its categories, or with a time of day if any has one."""
+    """A row that settles what a column is: with a value, all categories, and a time of day if any has one."""
     return _witnesses(functools.partial(_telling, name))

@@ -35,6 +35,17 @@ def leverages(fit: LinearFit) -> Floats:
     return hat
 
 
+def whitened_design(fit: LinearFit) -> Floats:
+    """The design's kept columns, transposed, and turned so that they are orthonormal under the weights."""
+    whitened = np.empty((fit.rank, fit.design.shape[0]))
+
+    def fill(block: Floats, rows: slice) -> None:
+        np.matmul(fit.solution.inverse.T, block.T, out=whitened[:, rows])
+
+    map_blocks(fill, fit.design, fit.solution.kept)
+    return whitened
+
+
 def weighted_rows(fit: LinearFit) -> Bools | None:
     """Which rows have a positive weight, or `None` if all do."""
     if fit.row_count == fit.design.shape[0]:

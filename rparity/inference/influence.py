@@ -15,7 +15,7 @@ from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import MultipleLinearModel
 
 
-def padded_rows(deletion: Deletion, values: Floats, fill: float = np.nan) -> tuple[Floats, "pd.Index[Any]"]:
+def padded_rows(deletion: Deletion, values: Floats, fill: Any = np.nan) -> tuple[Floats, "pd.Index[Any]"]:
     """A measure and its row labels. With `na_exclude`, the rows that had missing values hold `fill`."""
     frame, counted = deletion.fit.frame, deletion.counted
     if not (frame.omitted and frame.omitted.is_padded):

@@ -9,6 +9,7 @@ import pandas as pd
 from rparity.arrays import Floats
 from rparity.generics import confint, summary, tidy
 from rparity.inference.broom.table import tidy_table
+from rparity.inference.coeftest import CoefficientTests
 from rparity.inference.lm_summary import FitSummary
 from rparity.models.fit import LinearFit
 from rparity.models.lm import MultipleLinearModel
@@ -30,7 +31,7 @@ def coefficient_table(
     return tidy_table({"term": list(names), **columns})
 
 
-def _limits(fit: LinearFit, level: float) -> Floats:
+def _limits(fit: LinearFit | CoefficientTests, level: float) -> Floats:
     return np.reshape(np.asarray(confint(fit, level=level)), (-1, 2))
 
 
@@ -49,6 +50,12 @@ def _summary(
 ) -> pd.DataFrame:
     limits = _limits(result.fit, conf_level)[result.fit.solution.kept] if conf_int else None
     return coefficient_table(result.fit.kept_names, result.tests, limits, exponentiate)
+
+
+@tidy.register(CoefficientTests)
+def _tests(tests: CoefficientTests, conf_int: bool = False, conf_level: float = 0.95) -> pd.DataFrame:
+    limits = _limits(tests, conf_level) if conf_int else None
+    return coefficient_table(tests.index.tolist(), tests.to_numpy(), limits)
 
 
 def by_response(fit: MultipleLinearModel, tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

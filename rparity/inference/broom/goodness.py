@@ -9,8 +9,9 @@ from rparity.distributions.tails import f_upper
 from rparity.generics import glance, logLik
 from rparity.inference.broom.coefficients import by_response
 from rparity.inference.broom.table import one_row
+from rparity.inference.coeftest import CoefficientTests
 from rparity.inference.glm_summary import GeneralizedSummary
-from rparity.inference.likelihood import AIC, BIC
+from rparity.inference.likelihood import AIC, BIC, one_fit
 from rparity.inference.lm_summary import LinearSummary, summarise
 from rparity.models.aov import AnalysisOfVariance
 from rparity.models.fit import LinearFit
@@ -71,3 +72,9 @@ def _generalized(fit: GeneralizedLinearModel) -> pd.DataFrame:
 @glance.register(GeneralizedSummary)
 def _generalized_summary(result: GeneralizedSummary) -> pd.DataFrame:
     return _generalized(result.fit)
+
+
+@glance.register(CoefficientTests)
+def _tested(tests: CoefficientTests) -> pd.DataFrame:
+    fit = one_fit(tests.fit, "glance")
+    return one_row(criteria(fit) | {"nobs": fit.row_count})

@@ -166,3 +166,9 @@ def test_tukey_intervals_run_from_the_top():
 def test_what_cannot_be_drawn_is_named(make, message):
     with pytest.raises(r.RparityError, match=message):
         make()
+
+
+def test_the_box_cox_interval_ends_where_the_profile_falls_by_half_a_chi_squared():
+    profile = r.boxcox(r.lm("Volume ~ Girth", r.data("trees")))
+    ends = given(r.plot(profile), "segment")[0]["x"][:2]
+    assert_allclose(np.interp(ends, profile.x, profile.y), profile.y.max() - 3.841459 / 2)

@@ -15,6 +15,7 @@ from rparity.errors import ArgumentError, InputError
 from rparity.formula.deparse import deparse_lines
 from rparity.inference.constraints import constraint_text, read_constraints
 from rparity.inference.likelihood import one_fit
+from rparity.inference.sandwich import vcovHC
 from rparity.models.fit import LinearFit
 from rparity.models.lm import LinearModel
 from rparity.numerics.triangle import upper_factor
@@ -23,8 +24,6 @@ from rparity.numerics.triangle import upper_factor
 def given_covariance(fit: LinearFit, vcov_: Any, white_adjust: bool | str) -> Floats | None:
     """The covariance of the kept coefficients that these arguments ask for, if it is not the fit's own."""
     if white_adjust:
-        from rparity.inference.sandwich import vcovHC
-
         if vcov_ is not None or not isinstance(fit, LinearModel):
             raise ArgumentError("`white_adjust` is for a linear model without `vcov_`. Pass `vcov_` alone.")
         kinds = ("hc3", "hc0", "hc1", "hc2", "hc4")

@@ -33,11 +33,9 @@ class LogLik(Result, float):
 
 @generics.logLik.register(LinearModel)
 def _least_squares(fit: LinearModel, REML: bool = False) -> LogLik:
-    count, weights = fit.row_count - (fit.rank if REML else 0), fit.frame.weights
-    rss = fit.solution.rss
+    count, rss = fit.row_count - (fit.rank if REML else 0), fit.solution.rss
     value = -count / 2 * (math.log(2 * math.pi * rss / count) + 1) if rss and fit.df_residual else math.inf
-    if weights is not None:
-        value += float(np.log(weights[weights > 0]).sum()) / 2
+    value += fit.log_weight_sum / 2
     if REML:
         value -= float(np.log(np.abs(fit.solution.factor.diagonal())).sum())
     return LogLik(value, fit.rank + 1, count)

@@ -14,9 +14,8 @@ from rparity.formula.coding import DesignSpec, coded_in_full
 from rparity.formula.design import Design
 from rparity.formula.terms import Terms
 from rparity.inference.term_scope import Variables, labelled_terms
-from rparity.models.fit import LinearFit, design_for
+from rparity.models.fit import LinearFit
 from rparity.models.glm import GeneralizedLinearModel
-from rparity.models.glm_response import observe
 from rparity.models.glm_rows import ChosenColumns, Estimate, prepared
 from rparity.models.update import refit
 from rparity.numerics.column_changes import Group, with_each, without_each
@@ -135,9 +134,8 @@ def submodels_within(fit: LinearFit, terms: Terms, source: DataSource) -> Submod
     if not isinstance(fit, GeneralizedLinearModel):
         return submodels_of(fitted_to(fit, terms, source, singular_ok=True))
     # The model of all the terms is not compared, and may well not converge.
-    design = design_for(terms.formula, *source, _settings_for(fit, terms))
-    on_its_rows = dataclasses.replace(fit.estimate, observed=observe(design.frame, fit.family))
-    return _Generalized(dataclasses.replace(fit, estimate=on_its_rows), design)
+    like = dataclasses.replace(fit, settings=_settings_for(fit, terms))
+    return _Generalized(*like.on_rows_of(terms.formula, *source))
 
 
 def fitted_to(fit: LinearFit, terms: Terms, source: DataSource, **changes: Any) -> LinearFit:

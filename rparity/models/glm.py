@@ -14,19 +14,17 @@ from rparity.arguments import match_arg, r_function
 from rparity.arrays import Floats, Ints
 from rparity.base.frames import is_partitioned
 from rparity.base.labelled import named_vector
-from rparity.base.vectors import as_floats
-from rparity.errors import InputError, warn
+from rparity.errors import warn
 from rparity.formula.calls import ModelCall, record_call
-from rparity.formula.coding import DesignSpec
 from rparity.formula.design import Design
-from rparity.formula.frame import ModelFrame
 from rparity.formula.scope import snapshot
 from rparity.generics import frozen
 from rparity.layout.missing import NAN
 from rparity.models.families import Family, as_family
 from rparity.models.fit import LinearFit, design_for, given_settings, partial_residuals
-from rparity.models.glm_response import check_counted, default_start, observe
+from rparity.models.glm_response import check_counted, observe
 from rparity.models.glm_rows import ChosenColumns, Estimate, estimate, prepared
+from rparity.models.glm_start import first_predictor, given_start
 from rparity.models.irls import Control, control_from
 from rparity.models.separation import warn_of_trouble
 from rparity.numerics.blocks import DenseRows, Rows
@@ -54,27 +52,10 @@ def fit_generalized(
         return fit_partitioned(call, formula, data, variables, settings)
     family, control = as_family(settings.get("family", "gaussian")), control_from(settings)
     design = design_for(formula, data, variables, settings)
-    observed, start, eta = observe(design.frame, family), given_start(settings, design.spec), None
+    observed, start = observe(design.frame, family), given_start(settings, design.spec)
     check_counted(observed.row_count, design.frame)
-    if "etastart" in settings:
-        eta = _by_row(settings["etastart"], "etastart", design.frame)
-    elif "mustart" in settings and start is None:
-        eta = family.linkfun(_by_row(settings["mustart"], "mustart", design.frame))
-    elif start is None:
-        eta = default_start(observed, design.frame)
-    found = estimate(design, observed, control, start, eta)
+    found = estimate(design, observed, control, start, first_predictor(settings, observed, design.frame))
     return checked(GeneralizedLinearModel(call, settings, design, found.solution, found))
-
-
-def given_start(settings: Mapping[str, Any], spec: DesignSpec) -> Floats | None:
-    """The coefficients to start from, if any were given."""
-    if "start" not in settings:
-        return None
-    start = as_floats(settings["start"], "start")
-    if start.shape != (len(spec.names),):
-        names = ", ".join(spec.names)
-        raise InputError(f"`start` has {start.size} values, but needs {len(spec.names)}: for {names}.")
-    return start
 
 
 def checked(fit: "GeneralizedLinearModel") -> "GeneralizedLinearModel":
@@ -82,13 +63,6 @@ def checked(fit: "GeneralizedLinearModel") -> "GeneralizedLinearModel":
     fit.check_rank()
     warn_of_trouble(fit.design, fit.estimate)
     return fit
-
-
-def _by_row(given: Any, name: str, frame: ModelFrame) -> Floats:
-    values = as_floats(given, name)
-    if values.shape == (frame.source.row_count,):
-        return values if frame.positions is None else values[frame.positions]
-    raise InputError(f"`{name}` has {values.size} values, but the data have {frame.source.row_count} rows.")
 
 
 @frozen

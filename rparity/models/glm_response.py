@@ -108,19 +108,6 @@ def observe(frame: ModelFrame, family: Family) -> Observations:
     return Observations(family, y, weights, frame.offset, trials)
 
 
-def default_start(observed: Observations, frame: ModelFrame) -> Floats:
-    """The linear predictor to start from, if the link has a value for each response."""
-    family = observed.family
-    eta = family.linkfun(observed.start_means())
-    if not (is_finite := np.isfinite(eta)).all():
-        row = int(is_finite.argmin())
-        raise InputError(
-            f"The {family.link} link has no value for `{_name(frame)}` = {observed.y[row]:g} in row "
-            f"{frame.labels[row]}, so the fit has no place to start. Pass `start`, or use another link."
-        )
-    return eta
-
-
 def _name(frame: ModelFrame) -> str:
     return frame.terms.variable_labels[0]
 

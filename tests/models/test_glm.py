@@ -133,3 +133,12 @@ def test_anova_refuses_fits_that_cannot_be_compared(mtcars):
     ]:
         with pytest.raises(r.RparityError, match=message):
             r.anova(counts, other)
+
+
+def test_effects_and_qr_are_those_of_the_last_step(r_values):
+    expected, cars = r_values("glm_effects"), r.data("mtcars")
+    fit = r.glm("carb ~ wt + I(2 * wt) + hp", r.poisson, cars, weights="gear - 3", offset="log(cyl)")
+    np.testing.assert_allclose(fit.effects, expected["effects"], rtol=1e-10)
+    # The sign of each row is a convention.
+    np.testing.assert_allclose(np.abs(fit.qr.R).ravel(order="F"), np.abs(expected["R"]), rtol=1e-10)
+    assert (fit.qr.pivot.tolist(), fit.qr.tol) == (expected["pivot"], expected["tol"])

@@ -17,9 +17,10 @@ from rparity.generics import frozen
 from rparity.layout.missing import NAN
 from rparity.models.families import as_family
 from rparity.models.fit import LinearFit
-from rparity.models.glm import GeneralizedLinearModel, Holder, checked, given_start
-from rparity.models.glm_response import Observations, check_counted, default_start
+from rparity.models.glm import GeneralizedLinearModel, Holder, checked
+from rparity.models.glm_response import Observations, check_counted
 from rparity.models.glm_rows import ChosenColumns, Estimate
+from rparity.models.glm_start import default_start, given_start
 from rparity.models.irls import control_from
 from rparity.models.partitioned.absent import refuse
 from rparity.models.partitioned.design import OfRows, PartitionedDesign, measured_design

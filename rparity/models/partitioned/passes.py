@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.errors import InputError, RparityError, held_warnings, warn
+from rparity.numerics.blocks import single_threaded_blas
 
 T = TypeVar("T")
 Key = TypeVar("Key")
@@ -70,7 +71,8 @@ class Partitions:
         parts = [call(shared, task, number) for number, task in list(enumerate(self._tasks))[among]]
         while len(parts) > 1:
             parts = [add(*parts[start : start + _FAN_IN]) for start in range(0, len(parts), _FAN_IN)]
-        total, messages = parts[0].compute()
+        with single_threaded_blas():  # Dask's own threads fill the cores.
+            total, messages = parts[0].compute()
         for message in messages:
             if message not in self._warned:
                 self._warned.add(message)

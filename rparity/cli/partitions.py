@@ -16,7 +16,7 @@ from typing import Any
 from rparity.cli import reading
 from rparity.cli.console import typed_text
 from rparity.cli.reading import Data
-from rparity.errors import InputError, NotFoundError, RparityError
+from rparity.errors import InputError, NotFoundError, RparityError, RparityWarning, held_warnings
 
 _WILDCARD = re.compile(r"[*?[]")
 
@@ -115,9 +115,14 @@ def _read_file(
     from rparity.cli.formats import READERS
 
     try:
-        table = match(Data(READERS[kind](path, **settings), "", kind)).frame
+        with held_warnings() as messages:
+            table = match(Data(READERS[kind](path, **settings), "", kind)).frame
         if names is not None and (odd := set(names) ^ set(table.columns)):
             raise InputError(f"Only one of this file and the first has a column `{min(map(str, odd))}`.")
     except RparityError as error:
         raise type(error)(f"In `{path}`: {error}") from None
+    for message in messages:
+        from distributed import warn  # From a worker, it reaches the client.
+
+        warn(f"In `{path}`: {message}", RparityWarning)
     return table if names is None else table[names]

@@ -12,6 +12,11 @@ from rparity import cli
 FORMULA = "mpg ~ poly(WT, 2) + kind"
 
 
+def local_cluster():
+    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    return LocalCluster(n_workers=1, processes=False, protocol="tcp", **local)
+
+
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Run beside cars.csv, and its rows in the files of cars/. Gives the status and the two streams."""
@@ -38,12 +43,19 @@ def test_a_pattern_gives_what_one_file_gives(run, pattern):
 def test_a_cluster_and_its_progress_bar(run, monkeypatch):
     expected = run("lm", FORMULA, "cars.csv")[:2]
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    local = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
-    with LocalCluster(n_workers=1, processes=False, protocol="tcp", **local) as cluster:
+    with local_cluster() as cluster:
         status, out, err = run("lm", FORMULA, "cars/*.parquet", "--scheduler", cluster.scheduler_address)
         assert cluster.scheduler.n_tasks > 0
     assert (status, out) == expected
     assert "100% Completed" in err
+
+
+def test_a_readers_warning_comes_back_from_the_cluster(run, tmp_path):
+    (tmp_path / "a1.csv").write_text("y,day\n1,a\n2,b\n4,a\n", encoding="utf-8")
+    (tmp_path / "a2.csv").write_text("y,day\n3,2020-01-02\n5,2020-01-03\n", encoding="utf-8")
+    with local_cluster() as cluster:
+        status, _, err = run("lm", "y ~ day", "a?.csv", "--scheduler", cluster.scheduler_address)
+    assert (status, err.count("a2.csv`: As in R, `day` is taken as a factor")) == (0, 1)
 
 
 def test_a_scheduler_that_does_not_answer(run):

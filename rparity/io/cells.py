@@ -22,7 +22,10 @@ _VALUE = re.compile(r"\s*(?:[-+]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?|NA)\s*")
 
 
 class Cells(NamedTuple):
-    """Columns of text. `names` is as long as `columns`, or `None` if there is no header."""
+    """Columns of text. `names` is as long as `columns`, or `None` if there is no header.
+
+    In a long table, a column of numbers or logicals may be parsed already.
+    """
 
     names: list[str] | None
     columns: list[Strings]
@@ -74,8 +77,14 @@ def check_padding(count: int) -> None:
         )
 
 
+def is_parsed(column: Strings) -> bool:
+    return bool(column.type != STRING)
+
+
 def stored_text(column: Strings) -> list[str]:
     """Pieces of text that hold every cell. Searching them is ten times faster than a pass over the cells."""
+    if is_parsed(column):
+        return []
     return [
         str(chunk.buffers()[2] or b"", "utf-8", "ignore") for chunk in getattr(column, "chunks", [column])
     ]
@@ -86,6 +95,9 @@ def blanks(count: int) -> Strings:
 
 
 def is_blank(column: Strings) -> Any:
+    """Among parsed values, a blank cannot be told from `NA`."""
+    if is_parsed(column):
+        return column.is_null()
     return pc.or_(pc.equal(column, EMPTY), pc.utf8_is_space(column))
 
 
@@ -95,7 +107,7 @@ def all_blank(column: Strings) -> bool:
 
 def without_blank_rows(columns: list[Strings]) -> list[Strings]:
     blank = None
-    for column in columns:
+    for column in sorted(columns, key=is_parsed, reverse=True):  # The quickest to rule rows out go first.
         blank = is_blank(column) if blank is None else pc.and_(blank, is_blank(column))
         if not pc.any(blank).as_py():
             return columns

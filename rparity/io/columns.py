@@ -12,16 +12,16 @@ import pyarrow.compute as pc
 
 from rparity.base.vectors import as_vector, to_factor
 from rparity.errors import InputError
-from rparity.io.cells import STRING, Strings, stored_text
+from rparity.io.cells import STRING, Strings, is_parsed, stored_text
 
 CLASSES = ("logical", "integer", "numeric", "double", "character", "factor", "Date", "POSIXct", "NULL")
 
 _NULL, _TEXT = pa.scalar(None, STRING), pd.StringDtype("pyarrow", np.nan)
 _LARGEST_INTEGER = 2**31 - 1
-_TRUE, _FALSE = ["T", "TRUE"], ["F", "FALSE"]
+TRUE, FALSE = ["T", "TRUE"], ["F", "FALSE"]
 _HEAD = 8
 _SPACES = " \t\r\n\xa0\u2009\u202f\u3000"
-_NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’·\s]*(?:e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
+NUMBER = re.compile(r"[-+]?(?:[.,]?\d[\d.,'’·\s]*(?:e[-+]?\d+)?|inf|infinity|nan)", re.IGNORECASE)
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d[\d:.]*)?")
 
 
@@ -39,6 +39,8 @@ class Spelling(NamedTuple):
 
 def convert(column: Strings, spelling: Spelling, name: str, kind: str | None = None) -> Any:
     """The array for a frame to hold. `kind` is one of `CLASSES`."""
+    if is_parsed(column):
+        return _from_parsed(column)
     if kind is None:
         for reader in _likely_readers(column, spelling):
             for values in _ever_cleaner(column, spelling):
@@ -50,17 +52,25 @@ def convert(column: Strings, spelling: Spelling, name: str, kind: str | None = N
     return as_factor(text) if kind == "factor" else text
 
 
+def _from_parsed(values: Any) -> Any:
+    if values.type == pa.bool_():
+        flags = _writable(values.fill_null(False))
+        return pd.arrays.BooleanArray(flags, _writable(values.is_null())) if values.null_count else flags
+    whole = _within_integers(values) if values.type == pa.int64() else None
+    return _writable(values.cast(pa.float64(), safe=False)) if whole is None else whole
+
+
 def _likely_readers(column: Strings, spelling: Spelling) -> Iterator[Callable[[Strings, Spelling], Any]]:
     """Arrow is slow to refuse a whole column, so the first values say what is worth trying."""
     head = {cell.strip() for cell in column[:_HEAD].to_pylist()} - {"", *spelling.na_strings}
     head = head or set(_cleaned(column, spelling).drop_null()[:_HEAD].to_pylist())
-    if not head or (spelling.try_logical and head <= {*_TRUE, *_FALSE}):
+    if not head or (spelling.try_logical and head <= {*TRUE, *FALSE}):
         yield _logicals
         return
     tries_dates = spelling.date_format or (spelling.try_dates and all(map(ISO_DATE.fullmatch, head)))
     if tries_dates and _dates(pa.array(head, STRING), spelling) is not None:
         yield _dates
-    if all(map(_NUMBER.fullmatch, head)):
+    if all(map(NUMBER.fullmatch, head)):
         if spelling.thousands or all(cell.removeprefix("-").isdigit() for cell in head):
             yield _integers
         yield _doubles
@@ -84,12 +94,24 @@ def _tidy_text(column: Strings, spelling: Spelling) -> Strings:
     def holds(part: str) -> bool:
         return any(part in characters for characters in stored)
 
-    if spelling.strip_white and any(map(holds, _SPACES)):
+    if spelling.strip_white and any(map(holds, _SPACES)) and _may_be_padded(column):
         column = pc.utf8_trim_whitespace(column)
     # macOS stores accents apart from their letters.
     if not all(unicodedata.is_normalized("NFC", characters) for characters in stored):
         column = pa.array([unicodedata.normalize("NFC", cell) for cell in column.to_pylist()], STRING)
     return _with_nulls(column, tuple(word for word in spelling.na_strings if holds(word[:1])))
+
+
+def _may_be_padded(column: Strings) -> bool:
+    """Whether a cell starts or ends with a byte that is no visible ASCII. This is quicker than stripping."""
+    for chunk in getattr(column, "chunks", [column]):
+        _, offsets, text = chunk.buffers()
+        if text:
+            bounds, letters = np.frombuffer(offsets, np.int64), np.frombuffer(text, np.int8)
+            bounds = bounds[chunk.offset : chunk.offset + len(chunk) + 1]
+            if min(letters.take(places, mode="clip").min() for places in (bounds, bounds - 1)) <= ord(" "):
+                return True
+    return False
 
 
 def as_factor(text: Any) -> Any:
@@ -110,7 +132,7 @@ def _writable(values: Any) -> Any:
 # Each of these gives `None` unless every value fits.
 
 
-def _logicals(values: Strings, _: Spelling, true: list[str] = _TRUE, false: list[str] = _FALSE) -> Any:
+def _logicals(values: Strings, _: Spelling, true: list[str] = TRUE, false: list[str] = FALSE) -> Any:
     is_true, is_false = (_writable(pc.is_in(values, pa.array(words, STRING))) for words in (true, false))
     missing = ~(is_true | is_false)
     if missing.sum() > values.null_count:
@@ -140,8 +162,10 @@ def _cast(values: Strings, target: Any) -> Any:
 
 def _integers(values: Strings, spelling: Spelling) -> Any:
     numbers = _cast(_plain_numbers(values, spelling), pa.int64())
-    if numbers is None:
-        return None
+    return None if numbers is None else _within_integers(numbers)
+
+
+def _within_integers(numbers: Any) -> Any:
     whole = _writable(numbers.fill_null(0) if numbers.null_count else numbers)
     if len(whole) and not -_LARGEST_INTEGER <= whole.min() <= whole.max() <= _LARGEST_INTEGER:
         return None
@@ -167,7 +191,7 @@ def _dates(values: Strings, spelling: Spelling) -> Any:
 def _as_declared(values: Strings, spelling: Spelling, name: str, kind: str) -> Any:
     def attempt(part: Strings) -> Any:
         if kind == "logical":
-            return _logicals(part, spelling, [*_TRUE, "true", "True"], [*_FALSE, "false", "False"])
+            return _logicals(part, spelling, [*TRUE, "true", "True"], [*FALSE, "false", "False"])
         if kind in ("Date", "POSIXct"):
             moments = _dates(part, spelling)
             is_days = kind == "Date" and moments is not None

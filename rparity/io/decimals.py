@@ -21,7 +21,7 @@ def decimal_mark(names: list[str], columns: list[Strings], converted: list[Any],
     """
     pairs = list(zip(columns, converted, strict=True))
     doubles = [column for column, values in pairs if values.dtype == np.float64]
-    texts = [column for column, values in pairs if is_text(values) and _starts_with_numbers(column)]
+    texts = [column for column, values in pairs if is_text(values) and starts_with_numbers(column)]
     if sep == ";":
         suggested = any(_shows(column, r"\d,\d") for column in texts) or any(map(_seems_grouped, doubles))
     else:
@@ -53,6 +53,6 @@ def _seems_grouped(column: Strings) -> bool:
     return _shows(head, r"^\s*-?\d{3}\s*$") and _shows(head, r"\d\.\d") and not _has_fractions(head, ".")
 
 
-def _starts_with_numbers(column: Strings) -> bool:
+def starts_with_numbers(column: Strings) -> bool:
     head = column[:20].to_pylist()
     return 2 * sum(map(bool, map(_NUMBER_OR_MISSING.fullmatch, head))) >= len(head)

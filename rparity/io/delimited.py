@@ -4,7 +4,7 @@ import csv
 import itertools
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
@@ -12,11 +12,15 @@ from pyarrow import csv as arrow_csv
 from rparity.errors import InputError, LimitError
 from rparity.io import cells
 from rparity.io.cells import Cells, Strings
+from rparity.io.columns import FALSE, TRUE, Spelling
 from rparity.io.dialect import Dialect, lines_of
+from rparity.io.parsed_types import parsed_types
 from rparity.io.source import Content
 
 # Below this many rows, stopping early saves more than Arrow's speed does.
 _FEW_ROWS = 10_000
+# Types are judged from a sample of this many bytes, in a table that is long enough to repay it.
+_SAMPLE_LENGTH, _LONG_TABLE = 2**17, 20_000
 _END_MARK = "\ufffe"
 
 
@@ -26,11 +30,18 @@ class _Record(NamedTuple):
 
 
 def split_cells(
-    content: Content, dialect: Dialect, header: bool | None, skip: int | None, fill: bool, nrows: int | None
+    content: Content,
+    dialect: Dialect,
+    header: bool | None,
+    skip: int | None,
+    fill: bool,
+    nrows: int | None,
+    parse_as: Spelling | None,
 ) -> Cells:
     """The table below `skip` lines, or if that is `None`, below any title.
 
     With `header=None`, the first row is a header if it is one field short, as in R.
+    With `parse_as`, a long table's numbers may be parsed on the way.
     """
     head = list(itertools.islice(_records(content, dialect, skip or 0), cells.HEAD_ROWS))
     if header and skip is None:
@@ -51,7 +62,7 @@ def split_cells(
 
     columns = None
     if least <= len(first.fields) and (nrows is None or nrows > _FEW_ROWS):
-        columns = _regular_columns(content, dialect, first)
+        columns = _regular_columns(content, dialect, first, None if has_row_names else parse_as)
     if columns is None or (most and not all(map(cells.all_blank, columns[most:]))):
         records = itertools.islice(_records(content, dialect, first.line - 1), nrows)
         columns = cells.to_columns(list(_checked_rows(records, least, most or least or None)))
@@ -101,23 +112,43 @@ def _has_row_names(names: list[str], body: list[_Record], dialect: Dialect) -> b
     return not could_be_whole_parts or counts_rows or dialect.quotes_first_fields
 
 
-def _regular_columns(content: Content, dialect: Dialect, first: _Record) -> list[Strings] | None:
+def _regular_columns(
+    content: Content, dialect: Dialect, first: _Record, parse_as: Spelling | None
+) -> list[Strings] | None:
     """The columns from the row `first` on, if all rows have its length. This is the fast way."""
     if dialect.space_before_quote or not (dialect.sep + dialect.quote).isascii():
         return None
     start = sum(len(line.encode()) for line in itertools.islice(lines_of(content), first.line - 1))
-    names = [str(position) for position in range(len(first.fields))]
-    reading = arrow_csv.ReadOptions(column_names=names, use_threads=len(content) > 2**20)
-    converting = arrow_csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, cells.STRING))
-    # Told that no value has a line break, Arrow is faster, but loses rows without a word if one does.
+    body, as_text = pa.py_buffer(content)[start:], [cells.STRING] * len(first.fields)
     is_quoted = bool(dialect.quote) and content.find(dialect.quote.encode(), start) >= 0
+    if parse_as and len(body) > _LONG_TABLE * sum(len(field) + 1 for field in first.fields):
+        sample = content[start : content.rfind(b"\n", start, start + _SAMPLE_LENGTH) + 1]
+        head = _parse(pa.py_buffer(sample), dialect, is_quoted, as_text)
+        types = head and parsed_types(cells.without_blank_rows(head), parse_as, dialect.sep)
+        columns = types and _parse(body, dialect, is_quoted, types, parse_as.na_strings)
+        # Only the text tells a blank row from a row of `NA`.
+        if columns and cells.without_blank_rows(columns) is columns:
+            return columns
+    return _parse(body, dialect, is_quoted, as_text)
+
+
+def _parse(
+    body: Any, dialect: Dialect, is_quoted: bool, types: list[Any], missing: tuple[str, ...] = ()
+) -> list[Strings] | None:
+    """The columns by Arrow's parser, or `None` if a row or a value does not fit their types."""
+    named = {str(position): kind for position, kind in enumerate(types)}
+    # Each block costs time for each column, so a wide table has large blocks.
+    block = max(2**20, min(4096 * len(types), 2**26))
+    reading = arrow_csv.ReadOptions(column_names=list(named), use_threads=len(body) > block, block_size=block)
+    converting = arrow_csv.ConvertOptions(
+        check_utf8=False, column_types=named, null_values=[*missing, ""], true_values=TRUE, false_values=FALSE
+    )
+    # Told that no value has a line break, Arrow is faster, but loses rows without a word if one does.
     parsing = arrow_csv.ParseOptions(
         delimiter=dialect.sep, quote_char=dialect.quote or False, newlines_in_values=is_quoted
     )
     try:
-        columns = list(
-            arrow_csv.read_csv(pa.py_buffer(content)[start:], reading, parsing, converting).columns
-        )
+        columns = list(arrow_csv.read_csv(body, reading, parsing, converting).columns)
     except pa.ArrowInvalid:
         return None
     # A quote that is never closed swallows the rows after it into a last field.

@@ -32,9 +32,12 @@ def doubt_about(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
 def mistyped_label(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
     """Two labels that differ only by case, a final period, the width of letters or what cannot be seen."""
     column = pa.chunked_array(pa.array(text))
-    if len(column) > _SAMPLE and 2 * len(column[:_SAMPLE].unique()) > _SAMPLE:
+    seen, rest = column[:_SAMPLE].unique(), column[_SAMPLE:]
+    if len(rest) and 2 * len(seen) > _SAMPLE:
         return None  # Names or free text, not the levels of a factor.
-    labels = [label for label in column.unique().to_pylist() if label is not None]
+    if len(rest):  # Looking labels up takes half the time of collecting them.
+        seen = pa.concat_arrays([seen, rest.filter(pc.invert(pc.is_in(rest, seen))).unique()])
+    labels = [label for label in seen.to_pylist() if label is not None]
     folded = [_folded(label) for label in labels]
     # One or two letters are codes in which case counts, such as the genotypes AA, Aa and aa.
     repeated = (key for key, count in Counter(folded).items() if count > 1)

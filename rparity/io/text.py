@@ -60,8 +60,10 @@ def read_table(
         na_strings, dec, thousands, date_format=date_format, strip_white=strip_white, try_logical=tryLogical
     )
     content, dialect = find_dialect(content, sep, quote or "", comment_char or "", skip or 0)
+    # A column's type follows from its cells alone, unless it is declared or rows are left out.
+    parse_as = spelling if colClasses is None and drop_rows is None and limit < 0 else None
     return build_frame(
-        split_cells(content, dialect, header, skip, fill, None if limit < 0 else limit),
+        split_cells(content, dialect, header, skip, fill, None if limit < 0 else limit, parse_as),
         spelling,
         find_dec=dec is None,
         sep=dialect.sep,

@@ -8,13 +8,15 @@ from rparity.errors import ArgumentError
 
 # NumPy, pandas, `copy` and notebooks ask for these to learn what an object is.
 _PROBES = ("_", "shape", "ndim")
+# Our own modules, and those whose decorators we use.
+_ON_THE_WAY = ("rparity.", "functools", "contextlib", "numpy")
 
 
 def _operation() -> str:
     """The function or field that the user asked for: the outermost one of ours that is running."""
     name, frame = "This", sys._getframe(1)
     current: FrameType | None = frame
-    while current and (module := current.f_globals.get("__name__", "")).startswith(("rparity.", "functools")):
+    while current and (module := current.f_globals.get("__name__", "")).startswith(_ON_THE_WAY):
         own = current.f_code.co_name
         if module == "rparity.generics" and own == "call":
             name = f"{current.f_locals['name']}()"
@@ -22,7 +24,7 @@ def _operation() -> str:
             name = f"{current.f_locals['function'].__name__}()"
         elif module.startswith("rparity.cli"):
             break
-        elif own.isidentifier() and not own.startswith("_") and own != "refuse":
+        elif module.startswith("rparity.") and own[0].isalpha() and own != "refuse":
             name = f"`{own}`"
         current = current.f_back
     return name

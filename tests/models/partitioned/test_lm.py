@@ -229,7 +229,7 @@ def test_bad_input(frames, formula, arguments, message):
         r.lm(formula, data=frames[1], **arguments)
 
 
-@pytest.mark.parametrize("name", ["hatvalues", "rstandard", "model_matrix", "model_frame", "augment", "plot"])
+@pytest.mark.parametrize("name", ["hatvalues", "vcovHC", "model_matrix", "model_frame", "augment", "plot"])
 def test_what_needs_the_rows_is_refused_by_name(frames, name):
     with pytest.raises(r.RparityError, match=rf"{name}\(\) needs the fit's rows in memory"):
         getattr(r, name)(r.lm("y ~ x", data=frames[1]))

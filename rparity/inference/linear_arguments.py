@@ -8,17 +8,13 @@ from rparity.base.frames import as_frame
 from rparity.base.vectors import check_same_order
 from rparity.errors import InputError
 from rparity.formula.calls import ModelCall
-from rparity.formula.formula import Formula
 from rparity.formula.frame import ModelFrame, build_frame
-from rparity.formula.values import Value, as_variable, missing_rows
+from rparity.formula.values import Value, as_value, as_variable, missing_rows
 from rparity.inference.likelihood import one_fit
 from rparity.models.fit import LinearFit, given_settings
+from rparity.models.flexible import is_formula
 from rparity.models.lm import fit_least_squares
 from rparity.models.update import current_source
-
-
-def is_formula(value: object) -> bool:
-    return isinstance(value, str | Formula)
 
 
 def fit_or_formula(given: Any, data: Any, function: str, **settings: Any) -> LinearFit:
@@ -50,7 +46,7 @@ def further_frame(fit: LinearFit, formula: Any, data: Any, argument: str) -> Mod
 
 def further_variable(fit: LinearFit, values: Any, argument: str) -> Value:
     """A vector with a value for each row of the fit or of its data, on the fit's rows."""
-    variable = as_variable(values, argument)
+    variable = as_variable(as_value(values, argument), argument)
     labels = getattr(values, "axes", [None])[0]
     if (rows := _fitted_rows(fit, len(variable), labels, argument)) is not None:
         variable = variable[rows]

@@ -22,8 +22,9 @@ from rparity.formula.formula import as_formula
 from rparity.formula.values import Columns
 from rparity.inference.deletion import weighted_rows, whitened_design
 from rparity.inference.htest.result import HTest
-from rparity.inference.linear_arguments import fit_or_formula, further_frame, further_variable, is_formula
+from rparity.inference.linear_arguments import fit_or_formula, further_frame, further_variable
 from rparity.models.fit import LinearFit
+from rparity.models.flexible import is_formula
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import LinearModel
 from rparity.numerics.blocks import single_threaded_blas

@@ -21,9 +21,10 @@ from rparity.formula.values import Columns
 from rparity.inference.coefficients import covariance_table
 from rparity.inference.deletion import leverages, weighted_rows, whitened_design
 from rparity.inference.likelihood import one_fit
-from rparity.inference.linear_arguments import further_frame, further_variable, is_formula
+from rparity.inference.linear_arguments import further_frame, further_variable
 from rparity.layout.missing import undefined
 from rparity.models.fit import LinearFit
+from rparity.models.flexible import is_formula
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import LinearModel
 from rparity.numerics.blocks import map_blocks, single_threaded_blas

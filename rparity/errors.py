@@ -2,13 +2,17 @@
 
 import contextlib
 import difflib
+import os
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextvars import ContextVar
 from types import FrameType
 
-_OURS = ("rparity.", "functools")
+import numpy as np
+
+# Our code, and that of the decorators which it uses.
+_OURS = (os.path.dirname(__file__) + os.sep, contextlib.__file__, np.errstate.__call__.__code__.co_filename)
 _held: ContextVar[list[str] | None] = ContextVar("held", default=None)
 
 
@@ -47,7 +51,7 @@ class RparityWarning(UserWarning):
 def calling_frame() -> tuple[FrameType, int]:
     """The nearest frame outside the package, and how many frames above our caller it is."""
     frame, depth = sys._getframe(1), 0
-    while frame.f_globals.get("__name__", "").startswith(_OURS) and (outer := frame.f_back):
+    while frame.f_code.co_filename.startswith(_OURS) and (outer := frame.f_back):
         frame, depth = outer, depth + 1
     return frame, depth
 

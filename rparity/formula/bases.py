@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rparity import generics
 from rparity.arguments import r_function, whole_number
 from rparity.arrays import Floats
 from rparity.base.frames import unnamed_axis
-from rparity.base.labelled import name_index, named_matrix
+from rparity.base.labelled import named_matrix
 from rparity.base.moments import centre_and_scale
 from rparity.base.vectors import check_paired
 from rparity.errors import ArgumentError, InputError
@@ -129,7 +130,7 @@ def poly(
 ) -> pd.DataFrame:
     """Orthogonal polynomials of one or several variables or, if `raw`, their plain powers.
 
-    R: `stats::poly`. The result's `attrs["coefs"]`, passed as `coefs`, gives the same basis at new points.
+    R: `stats::poly`. For other points, use `predict` on the result, or pass its `attrs["coefs"]`.
 
     >>> r.rprint(r.poly([1, 2, 3, 4], 2))
                   1    2
@@ -143,14 +144,29 @@ def poly(
         columns, polynomial, _ = _poly(*map(as_value, (x, *more)), degree=degree, coefs=coefs, raw=raw)
     assert isinstance(columns, Columns)
     assert isinstance(polynomial, Polynomial)
-    # R numbers the rows whatever they were called, but a frame's rows stay aligned with their labels.
-    rows = x.index if isinstance(x, pd.Series | pd.DataFrame) else unnamed_axis(len(columns))
-    table = named_matrix(columns.values, rows, name_index(columns.names or ()))
-    if not raw and not simple:
+    table = basis_table(columns, x)
+    if not simple:
         with np.errstate(over="ignore", under="ignore"):
             learned = [_to_coefs(basis) for basis in polynomial.bases if basis]
-        table.attrs["coefs"] = learned[0] if len(learned) == 1 else learned
+        table.attrs.update(
+            degree=polynomial.degree, coefs=learned[0] if len(learned) == 1 else learned or None
+        )
     return table
+
+
+def basis_table(columns: Columns, x: Any) -> pd.DataFrame:
+    """A basis as users get it. Its rows print as R's do, `[1,]`, but keep the labels of `x`."""
+    is_labelled = isinstance(x, pd.Series | pd.DataFrame) and x.index.nlevels == 1
+    rows = x.index.rename("") if is_labelled else unnamed_axis(len(columns))
+    return named_matrix(columns.values, rows, columns.names or ())
+
+
+@generics.predict.register(pd.DataFrame)
+def _predict(basis: pd.DataFrame, newdata: Any = None) -> pd.DataFrame:
+    if "coefs" not in basis.attrs:
+        raise ArgumentError("predict() takes the fit first, and the data frame as `newdata`.")
+    degree, coefs = basis.attrs["degree"], basis.attrs["coefs"]
+    return basis if newdata is None else poly(newdata, degree=degree, coefs=coefs, raw=coefs is None)
 
 
 def _standardised(x: Any, centres: Floats | None, scales: Floats | None) -> Any:

@@ -11,12 +11,10 @@ from rparity.base.frames import is_table
 from rparity.formula.deparse import deparse, deparse_lines
 from rparity.formula.formula import as_formula
 from rparity.formula.parse import parse
-from rparity.formula.python_source import literal, r_name, translate
+from rparity.formula.python_source import EXPRESSIONS, literal, r_name, translate
 from rparity.formula.syntax import Argument, Call, Keyword, Name, Node
 from rparity.generics import frozen
 
-# Arguments whose strings hold R code.
-_EXPRESSIONS = frozenset(("subset", "weights", "offset"))
 _CALLS: "dict[tuple[object, ...], ModelCall]" = {}
 _MOST_CALLS = 1024
 
@@ -77,7 +75,7 @@ def argument_node(name: str, value: Any, source: ast.expr | None) -> Node:
     """One argument as R code: from its source if there is any, and else from its value."""
     if name == "formula":
         return as_formula(value).node
-    if name in _EXPRESSIONS and isinstance(value, str):
+    if name in EXPRESSIONS and isinstance(value, str):
         return parse(value)
     if source is not None:
         return translate(source)

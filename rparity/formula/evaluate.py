@@ -21,6 +21,7 @@ from rparity.formula.strays import check_strays
 from rparity.formula.syntax import Node
 from rparity.formula.tokens import point_at
 from rparity.formula.values import FUNCTIONS, FormulaFunction, Learned, as_value
+from rparity.generics import Result
 
 Evaluated = tuple[Any, Recipe]
 
@@ -95,6 +96,8 @@ class Evaluator:
         if (column := self.scope.column(name)) is not None:
             return column, Read(name, column, True)
         if (variable := self.scope.variable(name)) is not ABSENT:
+            if isinstance(variable, Result) and not hasattr(variable, "__len__"):
+                return _fixed(variable)  # A fit, as in `fitted(fit)`.
             value = as_value(variable, name)
             return _fixed(value) if self.is_constant(value) else (value, Read(name, value, is_column=False))
         if name in _PREDEFINED:

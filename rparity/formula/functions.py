@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
+from rparity import generics
 from rparity.arrays import Array, Floats
 from rparity.base import correlation, factors, moments, quantiles, ranks, rounding, sequences
 from rparity.base.vectors import Factor, as_vector, is_missing, kind_of, logical, to_labels
@@ -103,6 +104,15 @@ for _function in _GENERATORS:
     formula_function(_function.__name__)(OnValues(_function))
 for _name, _ufunc in {"sum": np.add, "prod": np.multiply, "max": np.maximum, "min": np.minimum}.items():
     formula_function(f"cum{_name}", rows="others")(on_numbers(_ufunc.accumulate))
+
+
+def _of_fit(generic: generics.Generic, fit: Any, type: Any = None) -> Any:
+    return as_value(generic(fit) if type is None else generic(fit, type=plain(type)))
+
+
+formula_function("fitted", "fitted.values")(functools.partial(_of_fit, generics.fitted))
+formula_function("residuals", "resid")(functools.partial(_of_fit, generics.residuals))
+formula_function("predict")(functools.partial(_of_fit, generics.predict))
 
 
 @formula_function("I", "offset", "identity", "unname")

@@ -15,6 +15,7 @@ from rparity.base.vectors import Factor, Text, as_vector, is_missing, logical, t
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 from rparity.formula import values
 from rparity.formula.values import Columns, Value, formula_function, kind, numbers, shaped_like
+from rparity.generics import Result
 
 _ARITHMETIC = {
     "+": np.add,
@@ -32,6 +33,10 @@ _COMPARISONS = {
     "<=": np.less_equal,
     ">": np.greater,
     ">=": np.greater_equal,
+}
+_FIELDS_OF_FITS = {
+    **dict.fromkeys(("fitted.values", "fitted", "fit"), "fitted_values"),
+    **dict.fromkeys(("residuals", "resid", "res"), "residuals"),
 }
 _MOMENTS = ("date", "date-time")
 
@@ -206,6 +211,8 @@ def _column_places(index: Value | None, names: tuple[str, ...] | None, count: in
 
 @formula_function("$", "[[")
 def _element(x: Any, index: Value) -> Any:
+    if isinstance(x, Result) and not isinstance(x, pd.DataFrame) and values.plain(index) in _FIELDS_OF_FITS:
+        return values.as_value(getattr(x, _FIELDS_OF_FITS[values.plain(index)]))
     if not isinstance(x, pd.DataFrame | Mapping):
         if isinstance(index, Text):
             raise ArgumentError("Only a frame or a dict has named parts.")

@@ -1,13 +1,16 @@
 """The Python that a user typed as an argument, as the R that they would have typed."""
 
 import ast
+import contextlib
 import functools
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
+from rparity.errors import RparityError
 from rparity.formula import syntax
+from rparity.formula.parse import parse
 from rparity.formula.syntax import Argument, Call, Keyword, Member, Name, Node, Number, call, infix
 
 _OPERATORS: dict[type, str] = {
@@ -24,6 +27,8 @@ _UNDERSCORED = frozenset(("seq_len", "seq_along", "ordered_result"))
 _UNSEEN = frozenset(("values", "to_numpy", "tolist", "to_list", "array", "asarray", "copy", "compute"))
 _METHODS = {"dropna": "na.omit", "isna": "is.na", "std": "sd", "isin": "%in%"}
 _MOST_LISTED = 20
+# Arguments whose strings hold R code.
+EXPRESSIONS = frozenset(("subset", "weights", "offset"))
 
 
 def r_name(name: str) -> str:
@@ -95,7 +100,7 @@ def translate(source: ast.expr) -> Node:
 
 
 def _call(source: ast.Call) -> Node:
-    values = list(map(translate, source.args))
+    values = [_argument(argument, None) for argument in source.args]
     match source:
         case ast.Call(ast.Attribute(ast.Name("r" | "rparity"), "data"), [ast.Constant(str(name))]):
             return Name(name)
@@ -116,10 +121,19 @@ def _call(source: ast.Call) -> Node:
             function = translate(source.func)
     is_frame = function == Name("data.frame")
     named = [
-        Argument(translate(item.value), item.arg if is_frame or not item.arg else r_name(item.arg))
+        Argument(_argument(item.value, item.arg), item.arg if is_frame or not item.arg else r_name(item.arg))
         for item in source.keywords
     ]
     return Call(function, (*map(Argument, values), *named))
+
+
+def _argument(source: ast.expr, name: str | None) -> Node:
+    """An argument of a nested call. A formula, or another string of R code, loses its quotes."""
+    node = translate(source)
+    if isinstance(node, syntax.String) and ("~" in node.value or name in EXPRESSIONS):
+        with contextlib.suppress(RparityError):
+            return parse(node.value)
+    return node
 
 
 def _plus(source: ast.expr, step: int) -> Node:

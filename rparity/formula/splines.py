@@ -7,9 +7,8 @@ import pandas as pd
 from rparity import generics
 from rparity.arguments import r_function, whole_number
 from rparity.arrays import Floats
-from rparity.base.frames import unnamed_axis
-from rparity.base.labelled import name_index, named_matrix
 from rparity.errors import InputError, warn
+from rparity.formula.bases import basis_table
 from rparity.formula.limits import check_columns, check_matrix_size
 from rparity.formula.values import Columns, Learned, as_value, formula_function, numbers, plain
 from rparity.generics import Result, frozen
@@ -98,12 +97,7 @@ class SplineBasis(Result, pd.DataFrame):
 
 
 def _table(columns: Any, spline: Any, x: Any) -> SplineBasis:
-    rows = (
-        x.index.rename("")
-        if isinstance(x, pd.Series) and x.index.nlevels == 1
-        else unnamed_axis(len(columns))
-    )
-    table = SplineBasis(named_matrix(columns.values, rows, name_index(columns.names)))
+    table = SplineBasis(basis_table(columns, x))
     table.spline = spline
     return table
 

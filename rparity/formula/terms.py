@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from rparity.errors import FormulaError, LimitError
-from rparity.formula.deparse import deparse
+from rparity.formula.deparse import deparse, deparse_lines
 from rparity.formula.formula import Formula
 from rparity.formula.syntax import (
     Group,
@@ -55,6 +55,13 @@ class Terms(Result):
         """Each variable as the model frame names it: a bare name has no backticks."""
         pairs = zip(self.variables, self.variable_labels, strict=True)
         return tuple(node.text if isinstance(node, Name) else label for node, label in pairs)
+
+    @functools.cached_property
+    def response_heading(self) -> tuple[str, ...]:
+        """The lines that name the response above an ANOVA table."""
+        response = self.variables[0]
+        lines = [response.text] if isinstance(response, Name) else deparse_lines(response)
+        return tuple(f"Response: {line}" for line in lines)
 
     @functools.cached_property
     def term_labels(self) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ def _anova(fit: LinearModel, *others: Any, scale: float = 0, test: str | None = 
         return _compare([fit, *others], one_number(scale, "scale", 0), test)
     warn_if_perfect(fit)
     labels, table = sequential_rows(fit)
-    heading = (_TITLE, f"Response: {fit.terms.variable_names[0]}")
+    heading = (_TITLE, *fit.terms.response_heading)
     return AnovaTable.build(table, labels, _SEQUENTIAL, heading)
 
 

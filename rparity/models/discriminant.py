@@ -144,8 +144,9 @@ def _groups(function: Callable[..., Any], given: dict[str, Any]) -> Groups:
     is_unbiased = match_arg(given["method"], ("moment", "mle"), "method") == "moment"
     means = class_means(features.values, codes, counts)
     call = _call(function, given, formula)
+    prior = prior / prior.sum()
     return Groups(
-        call, features, classes.levels, used.levels, codes, counts, prior / prior.sum(), means, is_unbiased
+        call, features, classes.levels, used.levels, codes, counts, prior, means, is_unbiased, type(classes)
     )
 
 

@@ -63,11 +63,15 @@ class Family(Result):
 
     @np.errstate(all="ignore")
     def linkinv(self, eta: Any) -> Floats:
-        return self.curve.mean_and_slope(as_floats(eta, "eta"))[0].copy()
+        return self._mean_and_slope(eta)[0].copy()
 
     @np.errstate(all="ignore")
     def mu_eta(self, eta: Any) -> Floats:
-        return self.curve.mean_and_slope(as_floats(eta, "eta"))[1]
+        return self._mean_and_slope(eta)[1]
+
+    def _mean_and_slope(self, eta: Any) -> list[Floats]:
+        values = as_floats(eta, "eta")
+        return [part.reshape(values.shape) for part in self.curve.mean_and_slope(values.ravel())]
 
     @np.errstate(all="ignore")
     def variance(self, mu: Any) -> Floats:

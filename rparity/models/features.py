@@ -9,13 +9,14 @@ import pandas as pd
 
 from rparity.arrays import Floats
 from rparity.base.frames import as_frame, as_matrix, is_table, unnamed_axis
-from rparity.base.vectors import Factor, as_vector, check_paired, to_factor
+from rparity.base.vectors import Factor, as_vector, check_paired
 from rparity.errors import InputError
 from rparity.formula.design import Design, encode
 from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.rows import subset_rows
 from rparity.formula.scope import Scope
 from rparity.formula.values import Columns
+from rparity.models.classes import to_classes
 from rparity.models.flexible import is_automatic, unprinted
 
 
@@ -85,19 +86,19 @@ def response_classes(frame: ModelFrame) -> Factor:
     """The response, as a factor."""
     if isinstance(response := frame.response, Columns):
         raise InputError(f"The response `{frame.terms.variable_labels[0]}` must be one column of classes.")
-    return to_factor(response)
+    return to_classes(response)
 
 
 def given_classes(classes: Any, argument: str, x: Any, features: Features) -> Factor:
     """The classes that come beside a matrix `x`."""
-    factor = to_factor(as_vector(classes, argument))
+    factor = to_classes(as_vector(classes, argument))
     check_paired(
         **{
             "x": x if hasattr(x, "iloc") else features.values,
             argument: classes if hasattr(classes, "iloc") else factor,
         }
     )
-    return Factor(factor.codes.copy(), factor.levels)
+    return factor
 
 
 def check_known(classes: Factor, argument: str, labels: "pd.Index[Any]") -> None:

@@ -53,7 +53,7 @@ class NeighbourFit(FlexibleFit):
         codes[is_known], numbers[is_known] = classify(
             train, test, response.codes, len(response.levels), self.k, self.least_votes, self.use_all
         )
-        classes = Factor(codes, response.levels).to_pandas()
+        classes = type(response)(codes, response.levels).to_pandas()
         if self.prob:
             classes = VotedClasses(classes)
             classes.prob = numbers

@@ -12,7 +12,7 @@ from rparity.arrays import Floats, Ints
 from rparity.base.frames import as_frame, is_table
 from rparity.base.labelled import name_index, named_matrix
 from rparity.base.tables import Table
-from rparity.base.vectors import Factor, as_vector, check_paired, to_factor
+from rparity.base.vectors import Factor, as_vector, check_paired
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.calls import ModelCall
 from rparity.formula.coding import LOGICAL_LEVELS
@@ -22,6 +22,7 @@ from rparity.formula.replay import replay
 from rparity.formula.syntax import Name, Node
 from rparity.formula.values import Columns, Value, kind, numbers
 from rparity.generics import frozen
+from rparity.models.classes import to_classes
 from rparity.models.features import response_classes
 from rparity.models.flexible import FlexibleFit, is_formula, refuse_unused, typed_in_order, unprinted
 from rparity.models.predictions import refuse_data_argument
@@ -41,6 +42,7 @@ class NaiveBayes(FlexibleFit):
     frame: ModelFrame
     apriori: Table
     conditionals: tuple[Floats, ...]
+    kind: type[Factor]
 
     @property
     def levels(self) -> list[str]:
@@ -102,7 +104,7 @@ def naiveBayes(
         title, table = deparse(nodes["y"]), _as_table(x, "x")
         check_paired(x=x if hasattr(x, "iloc") else np.empty(len(table)), y=y)
         frame = build_frame("~ .", table, {}, na_action="pass", drop_unused_levels=False, finite=False)
-        classes = to_factor(as_vector(y, "y"))
+        classes = to_classes(as_vector(y, "y"))
     if max(frame.terms.order, default=2) > 1:
         raise InputError("naiveBayes() needs one or more predictors, and takes no interactions.")
     codes, laplace = classes.codes.astype(np.intp), one_number(laplace, "laplace", 0, 1e300)
@@ -116,7 +118,7 @@ def naiveBayes(
         for at in frame.terms.predictors
     )
     apriori = Table(counts, (classes.levels,), (title,))
-    return NaiveBayes(ModelCall("naiveBayes_default", nodes), frame, apriori, conditionals)
+    return NaiveBayes(ModelCall("naiveBayes_default", nodes), frame, apriori, conditionals, type(classes))
 
 
 def _as_table(x: Any, name: str) -> Any:
@@ -185,7 +187,7 @@ def _predict(
             scores += _log_likelihoods(frame.values[at], conditional, threshold, eps)
         scores[counts == 0] = -np.inf
         if wants_classes:
-            return Factor(scores.argmax(axis=0), levels).to_pandas()
+            return fit.kind(scores.argmax(axis=0), levels).to_pandas()
         return named_matrix(posteriors(scores).T, unprinted(frame.labels), name_index(levels))
 
 

@@ -38,9 +38,8 @@ class Classification(Result):
     scores: Floats | None = None
 
     @property
-    def class_(self) -> "pd.Categorical[str]":
-        classes: pd.Categorical[str] = self.classes.to_pandas()
-        return classes
+    def class_(self) -> Any:
+        return self.classes.to_pandas()
 
     @property
     def posterior(self) -> pd.DataFrame:
@@ -85,6 +84,7 @@ class Groups:
     prior: Floats
     means: Floats
     is_unbiased: bool
+    kind: type[Factor]
 
     def check_sizes(self, least: int, purpose: str) -> None:
         if (count := int(self.counts.min())) < least:
@@ -100,7 +100,7 @@ class Groups:
         with np.errstate(all="ignore"):
             log_prior = np.log(self.prior if prior is None else checked_prior(prior, self.levels))
             posterior = posteriors(log_prior[:, None] - 0.5 * costs)
-        classes = Factor(most_probable(posterior), self.levels).with_levels(self.all_levels)
+        classes = self.kind(most_probable(posterior), self.levels).with_levels(self.all_levels)
         return Classification(classes, posterior, self.levels, labels, scores)
 
     def left_out_linear(self, sphere: Floats, divisor: int) -> Classification:

@@ -19,5 +19,9 @@ for _name in ("formula", "options"):
 
 
 def __getattr__(name: str) -> object:
+    if name not in __all__:
+        from rparity.lookalikes import unknown_name
+
+        raise unknown_name(name, __all__, sys._getframe(1))
     value = globals()[name] = _load(name)
     return value

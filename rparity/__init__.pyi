@@ -1,3 +1,13 @@
+from .base.aliases import (
+    coefficients,
+    fitted_values,
+    margin_table,
+    proportions,
+    rep_len,
+    resid,
+    seq_along,
+    seq_len,
+)
 from .base.correlation import cor, cov
 from .base.cut import cut
 from .base.density import density
@@ -203,6 +213,7 @@ __all__ = [
     "bs",
     "chisq_test",
     "coef",
+    "coefficients",
     "coeftest",
     "confint",
     "confint_default",
@@ -253,6 +264,7 @@ __all__ = [
     "fisher_test",
     "fitted",
     "fitted_curves",
+    "fitted_values",
     "fivenum",
     "flexibility_curve",
     "formula",
@@ -284,6 +296,7 @@ __all__ = [
     "logLik",
     "lowess",
     "mad",
+    "margin_table",
     "matlines",
     "matplot",
     "model_frame",
@@ -320,6 +333,7 @@ __all__ = [
     "predict",
     "prop_table",
     "prop_test",
+    "proportions",
     "pt",
     "ptukey",
     "punif",
@@ -353,6 +367,8 @@ __all__ = [
     "regsubsets",
     "relevel",
     "rep",
+    "rep_len",
+    "resid",
     "residuals",
     "rexp",
     "rf",
@@ -370,6 +386,8 @@ __all__ = [
     "sd",
     "segments",
     "seq",
+    "seq_along",
+    "seq_len",
     "set_seed",
     "shapiro_test",
     "sigma",

@@ -78,7 +78,10 @@ def figures():
     for degree, colour in colours.items():
         fit = r.lm(f"mpg ~ poly(horsepower, {degree})", data=Auto)
         figure += r.lines(grid["horsepower"], r.predict(fit, grid), col=colour, lwd=2)
-    yield "3.08", figure + r.legend("topright", legend=colours.keys(), col=colours.values(), lty=1, title="Degree")
+    yield (
+        "3.08",
+        figure + r.legend("topright", legend=colours.keys(), col=colours.values(), lty=1, title="Degree"),
+    )
 
     yield "3.09", r.plot(line, which=1) | r.plot(parabola, which=1)
     yield "3.14", r.plot("Age ~ Limit", data=Credit) | r.plot("Rating ~ Limit", data=Credit)

@@ -92,7 +92,10 @@ def effects(fit, factor, label):
 def figures():
     colours = np.where(defaults, "darkorange", "steelblue")
     yield "4.01-points", r.plot("income ~ balance", data=Default, col=colours, pch=np.where(defaults, 3, 1))
-    yield "4.01-boxes", r.boxplot("balance ~ default", data=Default) | r.boxplot("income ~ default", data=Default)
+    yield (
+        "4.01-boxes",
+        r.boxplot("balance ~ default", data=Default) | r.boxplot("income ~ default", data=Default),
+    )
     yield "4.02", r.plot(by_balance, which="fit")
 
     thresholds = r.seq(0, 1, by=0.002)

@@ -14,7 +14,9 @@ Credit, Hitters = r.data("Credit"), r.na_omit(r.data("Hitters"))
 def best_sizes(search):
     """The number of predictors that each criterion prefers."""
     scores = r.summary(search)
-    return r.data_frame(Cp=scores.cp.argmin() + 1, BIC=scores.bic.argmin() + 1, adjR2=scores.adjr2.argmax() + 1)
+    return r.data_frame(
+        Cp=scores.cp.argmin() + 1, BIC=scores.bic.argmin() + 1, adjR2=scores.adjr2.argmax() + 1
+    )
 
 
 # Section 6.1. Forward selection cannot drop Rating once it has it, so it misses the best four.
@@ -27,7 +29,12 @@ show("Figure 6.2: the size that each criterion chooses", best_sizes(best))
 # Section 6.5.1, the lab on subsets.
 show("Lab: the best subsets of up to eight", r.summary(r.regsubsets("Salary ~ .", data=Hitters)))
 search = r.regsubsets("Salary ~ .", data=Hitters, nvmax=19)
-show("Lab: R squared, chosen sizes, and BIC's model", r.summary(search).rsq, best_sizes(search), r.coef(search, 6))
+show(
+    "Lab: R squared, chosen sizes, and BIC's model",
+    r.summary(search).rsq,
+    best_sizes(search),
+    r.coef(search, 6),
+)
 for method in ("forward", "backward"):
     stepwise = r.regsubsets("Salary ~ .", data=Hitters, nvmax=19, method=method)
     show(f"Lab: seven predictors by {method} selection", r.coef(stepwise, 7))
@@ -55,7 +62,11 @@ show("Lab: cross-validated error by size, and the best size", cross_validated, c
 x = design.drop(columns="(Intercept)")
 penalties = 10 ** r.seq(10, -2, length_out=100)
 ridge = r.glmnet(x, salary, alpha=0, lambda_=penalties)
-show("Lab: ridge at a large and a small penalty", ridge.lambda_[[49, 59]], r.coef(ridge).iloc[:, [49, 59]].round(3))
+show(
+    "Lab: ridge at a large and a small penalty",
+    ridge.lambda_[[49, 59]],
+    r.coef(ridge).iloc[:, [49, 59]].round(3),
+)
 
 r.set_seed(1)
 half = r.sample(len(x), len(x) // 2) - 1  # `sample` counts from 1, and `.iloc` from 0.

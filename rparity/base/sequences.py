@@ -91,17 +91,30 @@ def _of_length(start: float | None, end: float | None, step: float | None, count
     return _steps(1.0 if start is None else start, by, count, whole=step is None)
 
 
+def _given_length(length_out: Any, length: Any) -> Any:
+    if length_out is not None and length is not None:
+        raise ArgumentError("`length` is short for `length_out`, so give only one of them.")
+    return length if length_out is None else length_out
+
+
 @r_function
 def seq(
-    from_: Any = None, to: Any = None, by: Any = None, length_out: Any = None, along_with: Any = None
+    from_: Any = None,
+    to: Any = None,
+    by: Any = None,
+    length_out: Any = None,
+    along_with: Any = None,
+    *,
+    length: Any = None,
 ) -> Array:
     """A regular sequence, which includes both its ends.
 
-    R: `base::seq`. Not supported: dates.
+    R: `base::seq`. Not supported: dates. `length` is short for `length_out`, as in R.
 
     >>> r.seq(0, 1, by=0.25)
     array([0.  , 0.25, 0.5 , 0.75, 1.  ])
     """
+    length_out = _given_length(length_out, length)
     if to is None and by is None and length_out is None and along_with is None and from_ is not None:
         vector = as_vector(from_, "from_")
         if len(vector) != 1 or isinstance(vector, Factor):
@@ -161,15 +174,18 @@ def _repeat(values: Array, times: Any, length_out: Any, each: Any) -> Array:
 
 
 @r_function
-def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1) -> Any:
+def rep(x: Any, times: Any = 1, length_out: Any = None, each: Any = 1, *, length: Any = None) -> Any:
     """The values repeated: as a whole `times` over, `each` in turn, or up to `length_out`.
 
-    R: `base::rep`. A Series whose labels are text keeps them, as a named vector does.
+    R: `base::rep`. A Series whose labels are text keeps them, as a named vector does. A single Python
+    number gives doubles, as R's `rep(0, n)` does. `length` is short for `length_out`.
 
     >>> r.rep([1, 2], times=2, each=2)
     array([1, 1, 2, 2, 1, 1, 2, 2])
     """
-    vector = as_vector(x)
+    length_out = _given_length(length_out, length)
+    # `rep(0, n)` makes room for results, and an array of integers would cut off their decimals.
+    vector = as_vector(float(x) if type(x) is int else x)
     if isinstance(x, pd.Series) and x.name is None and x.index.dtype == "str":
         positions = _repeat(np.arange(len(x)), times, length_out, each)
         return named_vector(to_python(vector[positions]), x.index[positions])

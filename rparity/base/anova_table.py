@@ -1,18 +1,14 @@
 """The table that `anova`, `drop1`, `Anova` and their kin return."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any, Self, cast
 
 import numpy as np
 import pandas as pd
 
 from rparity.arrays import Floats
-from rparity.base.labelled import Labels, named_matrix
+from rparity.base.labelled import Labels, named_matrix, named_vector
 from rparity.generics import Result
-
-
-def _as_series(data: Any = None, *args: Any, **kwargs: Any) -> Any:
-    return data if type(data) is pd.Series and not args and not kwargs else pd.Series(data, *args, **kwargs)
 
 
 class AnovaTable(Result, pd.DataFrame):
@@ -31,10 +27,12 @@ class AnovaTable(Result, pd.DataFrame):
         object.__setattr__(table, "heading", tuple(heading))
         return table
 
-    @property
-    def _constructor_sliced(self) -> Callable[..., "pd.Series[Any]"]:
-        # For a subclass, pandas would build each column's Series a second time.
-        return _as_series
+    def __getitem__(self, key: Any) -> Any:
+        # For a subclass, pandas would build each column's Series twice.
+        if type(key) is not str or key not in self.columns or not self.columns.is_unique:
+            return super().__getitem__(key)
+        values = self._get_column_array(self.columns.get_loc(key))  # type: ignore[operator]
+        return named_vector(values.copy(), self.index.view(), key)
 
     def copy(self, deep: bool = True) -> Self:  # type: ignore[misc]  # Only pandas' stubs call it final.
         table = type(self)(super().copy(deep))

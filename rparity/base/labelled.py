@@ -32,15 +32,14 @@ _shared_index = functools.lru_cache(maxsize=512)(_text_index)
 _from_blocks: Callable[..., pd.DataFrame] = create_dataframe_from_blocks
 
 
-def named_vector(values: Any, names: "pd.Index[Any]") -> "pd.Series[Any]":
+def named_vector(values: Any, names: "pd.Index[Any]", name: str | None = None) -> "pd.Series[Any]":
     """A Series that takes `values` over, without a copy."""
-    series: pd.Series[Any]
     if type(values) is not np.ndarray or values.dtype.kind != "f" or values.shape != (len(names),):
-        series = pd.Series(values, index=names, copy=False)
-        return series
+        checked: pd.Series[Any] = pd.Series(values, index=names, name=name, copy=False)
+        return checked
     manager = managers.SingleBlockManager(_block(values), names)
-    series = pd.Series._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
-    object.__setattr__(series, "_name", None)
+    series: pd.Series[Any] = pd.Series._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
+    object.__setattr__(series, "_name", name)
     return series
 
 
@@ -58,8 +57,8 @@ def shallow_copy(table: pd.DataFrame) -> pd.DataFrame:
     """`table.copy(deep=False)` at a third of the cost: the same data, until either frame is edited."""
     source: Any = table._mgr
     parts = tuple([block.copy(deep=False) for block in source.blocks])
-    manager = managers.BlockManager(parts, [axis.view() for axis in source.axes], verify_integrity=False)
-    copy: pd.DataFrame = pd.DataFrame._from_mgr(manager, manager.axes)  # type: ignore[operator]
+    manager = managers.BlockManager(parts, [source.axes[0], source.axes[1].view()], verify_integrity=False)
+    copy: pd.DataFrame = pd.DataFrame._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
     return copy
 
 

@@ -48,12 +48,14 @@ def scope_of(caller: CallerVariables) -> tuple[str, str]:
     return frame.f_globals.get("__name__", ""), frame.f_code.co_qualname
 
 
-def record_call(function: str, positions: Sequence[str], values: Mapping[str, Any]) -> ModelCall:
+def record_call(
+    function: str, positions: Sequence[str], values: Mapping[str, Any], caller: CallerVariables | None = None
+) -> ModelCall:
     """The user's call of `function`, whose signature starts with the names in `positions`.
 
     `values` holds the arguments in R's order; those that are `None` were not given.
     """
-    caller = CallerVariables()
+    caller = CallerVariables() if caller is None else caller
     given = {name: value for name, value in values.items() if value is not None}
     # At one place in the source, the call depends on nothing but the text of its strings.
     typed = typed_call(function, caller.frame)

@@ -30,7 +30,7 @@ from rparity.formula.rows import (
     row_argument,
     subset_rows,
 )
-from rparity.formula.scope import Scope, snapshot
+from rparity.formula.scope import Scope
 from rparity.formula.strays import check_strays
 from rparity.formula.terms import Terms, expand, has_dot
 from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, missing_rows, numbers
@@ -231,7 +231,7 @@ def _evaluate(terms: Terms, scope: Scope, weights: Any, offset: Any) -> ModelFra
         values,
         tuple(recipes),
         row_numbers(count) if labels is None else labels,
-        Source(snapshot(scope.data), scope.used, count),
+        Source(scope.kept, scope.used, count),
         weights=weights,
         offset=total_offset(offsets) if offsets else None,
         offset_recipe=offset_recipe,

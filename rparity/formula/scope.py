@@ -17,6 +17,7 @@ from rparity.formula.values import as_value
 
 ABSENT = object()
 _IMMUTABLE = (int, float, str, type(None))
+_MAPPINGS = (CallerVariables, Mapping)  # The first is quicker to check.
 _PANDAS = (pd.DataFrame, pd.Series)
 
 
@@ -62,14 +63,18 @@ def whole_matrices(data: Any) -> dict[str, Any]:
 
 
 class Scope:
-    """The data, and the caller's variables. `used` collects a snapshot of each variable that is read."""
+    """The data, and the caller's variables.
+
+    `kept` is a snapshot of the data, and `used` collects one of each variable that is read.
+    """
 
     def __init__(self, data: Any, variables: Mapping[str, Any] | None) -> None:
-        if variables is not None and not isinstance(variables, Mapping):
+        if variables is not None and not isinstance(variables, _MAPPINGS):
             raise ArgumentError(
                 f"`env` must be a mapping of names to values, not a {type(variables).__name__}."
             )
         self.data = None if data is None else as_frame(data)
+        self.kept = None if self.data is None else shallow_copy(self.data)
         self.variables = CallerVariables() if variables is None else variables
         self.matrices = whole_matrices(data)
         self.used: dict[str, Any] = {}
@@ -96,10 +101,12 @@ class Scope:
 
     def row_labels(self, count: int, **extras: Any) -> "pd.Index[Any] | None":
         """The labels of `count` rows: the data's, or else those of a Series or frame that was read."""
-        labelled = []
-        for name, value in (("data", self.data), *self.used.items(), *extras.items()):
-            if isinstance(value, _PANDAS) and len(index := value.index) == count and index.name != "":
-                labelled.append((name, index))
-        for name, index in labelled[1:]:
-            check_same_order(labelled[0][1], index, (labelled[0][0], name))
-        return labelled[0][1].view() if labelled else None
+        first, labels = "", None
+        for name, value in (("data", self.kept), *self.used.items(), *extras.items()):
+            if isinstance(value, _PANDAS) and len(index := value.index) == count:
+                if labels is None:
+                    first, labels = name, index if name not in extras else index.view()
+                else:
+                    check_same_order(labels, index, (first, name))
+        # An empty name marks the rows of a matrix, which print as numbers.
+        return labels.rename(None) if labels is not None and labels.name == "" else labels

@@ -109,6 +109,8 @@ def numbers(value: Any) -> Floats:
     """The numbers of a vector or a matrix."""
     if type(value) is np.ndarray and value.dtype is _FLOAT:
         return value
+    if type(value) is Columns:
+        return value.values
     if isinstance(value, Factor):
         found = "text" if isinstance(value, Text) else "a factor"
         raise ArgumentError(f"Numbers are needed here, not {found}.")

@@ -12,6 +12,7 @@ import pandas as pd
 from rparity import generics
 from rparity.arguments import match_arg, one_number, r_function
 from rparity.arrays import Floats
+from rparity.base.call_site import CallerVariables
 from rparity.base.frames import is_partitioned, unnamed_axis
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.base.quantiles import quantile_values
@@ -235,9 +236,10 @@ def lm(
         offset=offset,
         tol=tol,
     )
-    call = record_call("lm", _POSITIONS, {"formula": formula, "data": data, **settings})
+    caller = CallerVariables()
+    call = record_call("lm", _POSITIONS, {"formula": formula, "data": data, **settings}, caller)
     return fit_least_squares(
-        call, formula, data, env, {name: snapshot(value) for name, value in settings.items()}
+        call, formula, data, caller if env is None else env, settings and snapshot(settings)
     )
 
 

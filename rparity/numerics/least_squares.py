@@ -24,8 +24,8 @@ class Solution:
 
     `triangle` is that of `[design, response]`, from which any submodel can be solved. `factor` is that of the
     kept columns alone, `effects` are the response's parts along it, and `unscaled_errors` are the standard
-    errors for a residual variance of 1. `estimates` are for the kept columns too. `condition` is the
-    most that the other columns shorten any column by.
+    errors for a residual variance of 1. `estimates` are for the kept columns too. `condition` bounds
+    the factor by which the other columns shorten any one.
     """
 
     triangle: Floats
@@ -98,23 +98,25 @@ def solve(triangle: Floats, tolerance: float = TOLERANCE) -> Solution:
 
     From left to right, a column is aliased if the earlier ones leave less than `tolerance` of its length.
     """
-    columns = triangle.shape[1] - 1
-    lengths = np.hypot.reduce(triangle, axis=0).tolist()
-    remainders = triangle.diagonal().tolist()[:columns]
-    is_clear = len(remainders) == columns and all(
-        abs(remainder) > tolerance * length for remainder, length in zip(remainders, lengths, strict=False)
-    )
-    kept, reduced = (
-        (np.arange(columns), triangle) if is_clear else _drop_aliased(triangle, lengths, tolerance)
-    )
+    columns, lengths = triangle.shape[1] - 1, np.hypot.reduce(triangle, axis=0).tolist()
+    if len(triangle) >= columns:
+        # No column can lose more of its length to the earlier ones than to all the others.
+        solution = _solved(triangle, np.arange(columns), triangle, lengths)
+        if solution.condition * tolerance < 1:
+            return solution
+    kept, reduced = _drop_aliased(triangle, lengths, tolerance)
+    return _solved(triangle, kept, reduced, [lengths[column] for column in kept])
+
+
+def _solved(triangle: Floats, kept: Ints, reduced: Floats, lengths: Sequence[float]) -> Solution:
     rank = len(kept)
     factor, effects = reduced[:rank, :rank], reduced[:rank, -1]
     residual = math.hypot(*reduced[rank:, -1].tolist())
     if not rank:
         return Solution(triangle, kept, factor, factor, effects, effects, effects, residual * residual)
-    inverse, estimates = lapack.dtrtri(factor)[0], lapack.dtrtrs(factor, effects)[0]
+    (inverse, is_singular), estimates = lapack.dtrtri(factor), lapack.dtrtrs(factor, effects)[0]
     errors = np.hypot.reduce(inverse, axis=1, initial=0.0)
-    condition = max(map(operator.mul, errors.tolist(), map(lengths.__getitem__, kept.tolist())))
+    condition = math.inf if is_singular else math.hypot(*map(operator.mul, errors.tolist(), lengths))
     return Solution(
         triangle, kept, factor, inverse, effects, estimates, errors, residual * residual, condition
     )

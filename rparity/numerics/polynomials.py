@@ -1,7 +1,9 @@
 """Polynomials that are orthonormal over a set of points."""
 
 import dataclasses
+import itertools
 import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -36,16 +38,17 @@ class OrthogonalBasis:
         values, norms = np.empty((len(self.norms), len(x))), self.norms
         values[0] = 1 / norms[0]
         shifts, divisors = np.array((self.shifts, norms[1:]))[:, :, None]
+        ratios = list(map(operator.truediv, norms[1:], norms[2:]))
         with single_threaded_blas(len(x)):
             for start in range(0, len(x), _CACHED):
                 block = values[:, start : start + _CACHED]
                 factors = np.subtract(x[start : start + _CACHED] - self.centre, shifts, block[1:])
                 factors /= divisors
-                rows = list(block)
-                for k in range(len(self.shifts)):
-                    rows[k + 1] *= rows[k]
-                    if k:
-                        blas.daxpy(rows[k - 1], rows[k + 1], len(rows[k]), -norms[k] / norms[k + 1])
+                rows, count = list(block), block.shape[1]
+                rows[1] *= rows[0]
+                for previous, latest, following, ratio in zip(rows, rows[1:], rows[2:], ratios, strict=False):
+                    following *= latest
+                    blas.daxpy(previous, following, count, -ratio)
         return values[1:].T
 
     def unreliable(self, x: Floats) -> Bools:
@@ -63,7 +66,7 @@ def learn_orthogonal(x: Floats, degree: int, counts: Floats | None = None) -> tu
             basis, values = _arnoldi(x, degree, counts, thorough=False)
             # Orthogonality, once lost, stays lost: the last column tells for all.
             overlaps = values[:-1].dot(values[-1])
-        if overlaps.dot(overlaps) < _ORTHOGONAL**2:
+        if overlaps.dot(overlaps) < _ORTHOGONAL**2 and basis.norms[-1] < math.inf:
             return basis, values[1:].T
     if degree >= (distinct := len(np.unique(x))):
         raise InputError(f"The degree must be less than the number of distinct points, which is {distinct}.")
@@ -109,16 +112,15 @@ def _arnoldi(x: Floats, degree: int, counts: Floats | None, thorough: bool) -> t
     rows[0].fill(1 / norms[0])
     if counts is not None:
         rows[0] *= np.sqrt(counts)
-    for k in range(degree):
-        following = np.multiply(centred, rows[k], rows[k + 1])
-        if k:
-            blas.daxpy(rows[k - 1], following, count, -norms[k])
-        shifts.append(blas.ddot(following, rows[k]))
-        blas.daxpy(rows[k], following, count, -shifts[k])
+    dot, add, previous, norm = blas.ddot, blas.daxpy, rows[0], 0.0
+    for latest, following in itertools.pairwise(rows):
+        add(previous, np.multiply(centred, latest, following), count, -norm)
+        shifts.append(shift := dot(following, latest))
+        add(latest, following, count, -shift)
         if thorough:
             for _ in range(2):
-                following -= (values[: k + 1] @ following) @ values[: k + 1]
-        norm = math.sqrt(blas.ddot(following, following))
-        norms.append(norm if 0 < norm < math.inf else math.nan)
-        blas.dscal(1 / norms[-1], following)
+                following -= (values[: len(shifts)] @ following) @ values[: len(shifts)]
+        norms.append(norm := math.sqrt(dot(following, following)) or math.nan)
+        blas.dscal(1 / norm, following)
+        previous = latest
     return OrthogonalBasis(centre, tuple(shifts), tuple(norms)), values

@@ -119,9 +119,9 @@ def _interpolated(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     x, first = np.unique(x, return_index=True)
     y, grid = y[first], np.linspace(x[0], x[-1], _SMOOTH_POINTS)
     if len(x) < 4:
-        return grid, np.polyval(np.polyfit(x, y, len(x) - 1), grid)
+        return grid, np.asarray(np.polyval(np.polyfit(x, y, len(x) - 1), grid), dtype=np.float64)
     differences = y
     for order in (1, 2, 3):
         differences = np.diff(differences) / (x[order:] - x[:-order])
-    ends = [(3, 6 * differences[0])], [(3, 6 * differences[-1])]
+    ends: Any = [(3, 6 * differences[0])], [(3, 6 * differences[-1])]
     return grid, make_interp_spline(x, y, bc_type=ends)(grid)

@@ -59,10 +59,13 @@ def coeftest(x: Any, vcov_: Any = None, df: float | None = None, **arguments: An
     else:
         fit = one_fit(x, "coeftest")
         names, estimates = list(fit.design.spec.names), fit.solution.spread(fit.solution.estimates)
-    covariance = (
-        generics.vcov(fit) if given is None else given(fit, **arguments) if callable(given) else given
-    )
-    places, variances = _matched_variances(covariance, names, estimates)
+    if given is None and not isinstance(fit, MultipleLinearModel):
+        places = list(range(len(names)))
+        variances = fit.solution.spread(fit.dispersion * fit.solution.unscaled_errors**2)
+    else:
+        given = generics.vcov if given is None else given
+        covariance = given(fit, **arguments) if callable(given) else given
+        places, variances = _matched_variances(covariance, names, estimates)
     if df is None:
         df = math.inf if isinstance(fit, GeneralizedLinearModel) else fit.df_residual
     df = one_number(df, "df", 0) or math.inf

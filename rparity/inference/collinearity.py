@@ -113,7 +113,8 @@ def alias(object: Any, data: Any = None, *, complete: bool = True, partial: bool
     fit = fit_or_formula(object, data, "alias")
     solution, names, kept = fit.solution, fit.design.spec.names, fit.solution.kept.tolist()
     aliased = sorted(set(range(len(names))) - set(kept))
-    combinations = correlations = None
+    combinations: Any = None
+    correlations = None
     if complete and aliased and kept:
         triangle = select(solution.triangle, [*kept, *aliased])[: fit.rank, :-1]
         combinations = np.linalg.solve(triangle[:, : fit.rank], triangle[:, fit.rank :]).T

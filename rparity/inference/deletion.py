@@ -4,7 +4,6 @@ The formulas are those of Belsley, Kuh and Welsch (1980), and for a generalized 
 approximations of Williams (1987).
 """
 
-import functools
 import math
 import weakref
 
@@ -16,6 +15,7 @@ from rparity.models.fit import LinearFit
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.numerics.blocks import map_blocks
 
+_sum = np.add.reduce
 _EPSILON = float(np.finfo(np.float64).eps)
 _leverages: weakref.WeakKeyDictionary[LinearFit, Floats] = weakref.WeakKeyDictionary()
 
@@ -27,7 +27,7 @@ def leverages(fit: LinearFit) -> Floats:
         hat = solution.unscaled_variances(fit.design)
         if weights is not None:
             hat *= weights
-        if hat.max() > 0.999:
+        if hat[hat.argmax()] > 0.999:
             # A row that is fitted exactly misses 1 by rounding, which grows with the design's condition.
             condition = np.hypot.reduce(solution.factor, axis=0) @ solution.unscaled_errors
             hat[hat > 1 - 10 * _EPSILON * condition] = 1.0
@@ -57,91 +57,99 @@ def weighted_rows(fit: LinearFit) -> Bools | None:
 
 def _finite(values: Floats) -> Floats:
     """New values, in which what a division by zero has made is R's `NaN`."""
-    if not math.isfinite(values.sum()):
+    if not math.isfinite(_sum(values)):
         values[~np.isfinite(values)] = NAN
     return values
 
 
 class Deletion:
-    """The measures of influence, as arrays for the rows that have a positive weight."""
+    """The measures of influence, as arrays for the rows that have a positive weight.
+
+    Much is computed in place, because new arrays cost more than their arithmetic.
+    """
 
     def __init__(self, fit: LinearFit) -> None:
         self.fit, self.counted = fit, weighted_rows(fit)
         self.hat = self._on_counted(leverages(fit))
+        self._remainders, self._residuals = 1.0 - self.hat, self._on_counted(fit.residuals_of("deviance"))
+        self._deviance = fit.deviance if isinstance(fit, GeneralizedLinearModel) else fit.solution.rss
 
     def _on_counted(self, values: Floats) -> Floats:
         return values if self.counted is None else values[self.counted]
 
-    @functools.cached_property
-    def remainders(self) -> Floats:
-        """One minus the leverage: the share of the error variance that is left in each residual."""
-        return 1.0 - self.hat
-
     def residuals(self, kind: str = "deviance") -> Floats:
         """The weighted residuals. Never write to them."""
-        return self._on_counted(self.fit.residuals_of(kind))
+        return self._residuals if kind == "deviance" else self._on_counted(self.fit.residuals_of(kind))
 
-    @functools.cached_property
-    def _deviance_residuals(self) -> Floats:
-        return self.residuals()
-
-    @functools.cached_property
-    @np.errstate(all="ignore")
-    def _predictive(self) -> Floats:
+    def _left_out_residuals(self) -> Floats:
         """The residuals from the fits without each row; 0 for a row that is fitted exactly."""
-        values = self._deviance_residuals / self.remainders
-        values[self.remainders == 0] = 0.0
+        values = self._residuals / self._remainders
+        if not self._remainders[self._remainders.argmin()]:
+            values[self._remainders == 0] = 0.0
         return values
 
-    @functools.cached_property
-    def sum_of_squares(self) -> float:
-        return float(np.einsum("i,i", self._deviance_residuals, self._deviance_residuals))
+    def _variances(self) -> Floats:
+        """The residual variance without each row."""
+        df, values = self.fit.df_residual - 1, self._left_out_residuals()
+        values *= self._residuals
+        np.subtract(self._deviance, values, values)
+        values *= 1 / df if df > 0 else NAN
+        return values
 
-    @functools.cached_property
+    def _scaled_residuals(self) -> Floats:
+        """The residuals over their standard deviations in the fits without each row."""
+        values = self._variances()
+        values *= self._remainders
+        return np.divide(self._residuals, np.sqrt(values, values), values)
+
     @np.errstate(all="ignore")
     def sigmas(self) -> Floats:
-        """The residual standard deviation without each row."""
-        if self.fit.df_residual < 2:
-            return np.full(len(self.hat), NAN)
-        rest = self.sum_of_squares - self._deviance_residuals * self._predictive
-        return np.sqrt(rest / (self.fit.df_residual - 1))
+        return _finite(np.sqrt(self._variances()))
 
     @np.errstate(all="ignore")
     def standardized(self, kind: str = "deviance") -> Floats:
-        return _finite(self.residuals(kind) / np.sqrt(self.fit.dispersion * self.remainders))
+        return _finite(self.residuals(kind) / np.sqrt(self.fit.dispersion * self._remainders))
 
     @np.errstate(all="ignore")
     def predictive(self) -> Floats:
-        return _finite(self._deviance_residuals / self.remainders)
+        return _finite(self._residuals / self._remainders)
 
     @np.errstate(all="ignore")
     def studentized(self) -> Floats:
-        residuals = self._deviance_residuals
         if not isinstance(self.fit, GeneralizedLinearModel):
-            return _finite(residuals / (self.sigmas * np.sqrt(self.remainders)))
-        squares = np.square(residuals) + self.hat * np.square(self.residuals("pearson")) / self.remainders
-        values = np.sign(residuals) * np.sqrt(squares)
-        return _finite(values if self.fit.has_fixed_dispersion else values / self.sigmas)
+            return _finite(self._scaled_residuals())
+        squares = self._residuals**2 + self.hat * self.residuals("pearson") ** 2 / self._remainders
+        if not self.fit.has_fixed_dispersion:
+            squares /= self._variances()
+        return _finite(np.sign(self._residuals) * np.sqrt(squares))
 
     @np.errstate(all="ignore")
     def cooks_distance(self) -> Floats:
-        squares = np.square(self.residuals("pearson") / self.remainders)
+        squares = np.square(self.residuals("pearson") / self._remainders)
         return _finite(squares * self.hat / (self.fit.dispersion * self.fit.rank))
 
     @np.errstate(all="ignore")
     def dffits(self) -> Floats:
-        return _finite(self._deviance_residuals * np.sqrt(self.hat) / (self.sigmas * self.remainders))
+        values = self.hat / self._remainders
+        np.sqrt(values, values)
+        values *= self._scaled_residuals()
+        return _finite(values)
 
     @np.errstate(all="ignore")
     def covratio(self) -> Floats:
-        ratios = np.square(self.sigmas) * (self.fit.df_residual / np.float64(self.sum_of_squares))
-        return _finite(ratios**self.fit.rank / self.remainders)
+        values = self._variances()
+        values *= self.fit.df_residual / self._deviance if self._deviance else NAN
+        values **= self.fit.rank
+        values /= self._remainders
+        return _finite(values)
 
     @np.errstate(all="ignore")
     def coefficient_changes(self, scaled: bool = False) -> Floats:
         """A column for each kept coefficient: its change or, if `scaled`, that in standard errors."""
         solution, weights = self.fit.solution, self.fit.solve_weights
-        sizes = self._predictive / self.sigmas if scaled else self._predictive
+        sizes = self._left_out_residuals()
+        if scaled:
+            sizes /= np.sqrt(self._variances())
         if self.counted is not None:
             sizes, counted_sizes = np.zeros(len(self.counted)), sizes
             sizes[self.counted] = counted_sizes
@@ -155,5 +163,6 @@ class Deletion:
             np.multiply(back @ (solution.inverse.T @ block.T), sizes[rows], out=changes[:, rows])
 
         map_blocks(fill, self.fit.design, solution.kept)
-        changes[:, ~np.isfinite(sizes)] = NAN
+        if not math.isfinite(_sum(sizes)):
+            changes[:, ~np.isfinite(sizes)] = NAN
         return self._on_counted(changes.T)

@@ -82,7 +82,7 @@ def influence_measures(model: Any) -> InfluenceMeasures:
 
 @generics.summary.register(InfluenceMeasures)
 def _influential_rows(measures: InfluenceMeasures) -> InfluentialRows:
-    rows = measures.flags.any(axis=1)
+    rows = np.flatnonzero(measures.flags.any(axis=1))
     chosen = measures.labels[rows], measures.values[rows], measures.flags[rows]
     return InfluentialRows(measures.call, measures.coefficient_names, *chosen)
 
@@ -137,12 +137,12 @@ def outlierTest(
     if not (count := int(np.count_nonzero(sizes >= 0))):
         raise InputError("The fit has too few residual degrees of freedom to studentize its residuals.")
     df = math.inf if isinstance(fit, GeneralizedLinearModel) else fit.df_residual - 1
-    rows = np.flatnonzero(sizes >= -special.stdtrit(df, min(cutoff / count, 1) / 2))
+    rows = (sizes >= -special.stdtrit(df, min(cutoff / count, 1) / 2)).nonzero()[0]
     is_significant = len(rows) > 0
     if not is_significant:
-        rows = np.array([np.nanargmax(sizes)])
+        rows = np.array([np.fmax(sizes, -1).argmax()])
     elif order:
         rows = rows[np.argsort(-sizes[rows], kind="stable")]
     rows = rows[: int(min(one_number(n_max, "n_max", 1), count))]
     p = t_two_sided(residuals[rows], df)
-    return OutlierTest(names[rows], np.array([residuals[rows], p, count * p]).T, is_significant, cutoff)
+    return OutlierTest(names.take(rows), np.array([residuals[rows], p, count * p]).T, is_significant, cutoff)

@@ -1,6 +1,6 @@
 """Tests of a linear model's residuals, for unequal variance and for autocorrelation.
 
-statsmodels' Breusch-Pagan test fits its own regression to the whole design, and is slower than R's.
+statsmodels' Breusch-Pagan test fits its own regression to the whole design, and takes several times as long.
 """
 
 import dataclasses
@@ -46,7 +46,7 @@ def _tested_fit(given: Any, data: Any, function: str, **settings: Any) -> tuple[
         design = Design(fit.design.spec, dataclasses.replace(frame, values=(response, *frame.values[1:])))
         shifted = response if frame.offset is None else response - frame.offset
         fit = LinearModel(fit.call, fit.settings, design, least_squares(design, shifted, frame.weights))
-    if not fit.df_residual or not fit.solution.rss:
+    if not (fit.df_residual and fit.solution.rss and fit.residuals_of("pearson").any()):
         raise InputError(f"The fit is exact, so {function}() has no residuals to test.")
     if is_formula(given):
         return fit, deparse(as_formula(given).node)

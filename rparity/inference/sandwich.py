@@ -1,7 +1,7 @@
 """Covariances of the coefficients that hold when errors have unequal variances, or come in clusters.
 
-statsmodels has these too, but for its own fits: it lacks HC4, HC4m and HC5, and HC2 and HC3 for clusters and
-for a glm. The products are summed in whitened coordinates, where an ill-conditioned design costs no digits.
+statsmodels would have to fit the model again, which takes longer than all of this, and it lacks HC4 to
+HC5 and the clustered HC2 and HC3. Products are summed in whitened coordinates, which keeps more digits.
 """
 
 import itertools

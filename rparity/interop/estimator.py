@@ -140,7 +140,7 @@ class FormulaEstimator(BaseEstimator):  # type: ignore[misc]
             raise InputError(
                 f"Row {table.index[int(codes.argmin())]} of `X` has no class: it has missing values."
             )
-        return np.asarray(self.classes_)[codes]
+        return np.asarray(self.classes_[codes])
 
     @available_if(lambda self: self._is_classifier() and self.method is not knn)  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:

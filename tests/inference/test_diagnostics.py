@@ -118,6 +118,7 @@ def test_clusters_follow_the_rows_that_the_fit_kept():
         (lambda: r.coeftest(plain, np.eye(2)), "3 coefficients"),
         (lambda: r.coeftest(plain, type="HC1"), "not supported"),
         (lambda: r.hatvalues(d), "takes a fit"),
+        (lambda: r.dwtest("I(0 * wt) ~ wt", data=d), "exact"),
     ],
 )
 def test_bad_input_is_named(call, message):

@@ -21,7 +21,7 @@ def _influence(fit: LinearFit, kind: str = "deviance") -> dict[str, Floats]:
     deletion = Deletion(fit)
     columns = {
         ".hat": deletion.hat,
-        ".sigma": deletion.sigmas,
+        ".sigma": deletion.sigmas(),
         ".cooksd": deletion.cooks_distance(),
         ".std.resid": deletion.standardized(kind),
     }

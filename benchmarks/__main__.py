@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import itertools
 import os
 import sys
 import tempfile
@@ -27,15 +28,17 @@ def main() -> int:
         parser.error("no case matches")
     columns = {"memory": given.memory or given.write, "growth": given.growth or given.write}
 
+    most_sizes = 1 if given.small else None
     results, lines = [], [report.header(**columns)]
     print(lines[0], flush=True)
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch), open(os.devnull, "w") as sink:
-        python, r = Python(), R()
-        with r.process:
-            r_version = r.ask("R.version.string")
-            for case in cases:
-                for n in case.sizes[:1] if given.small else case.sizes:
+        python = Python()
+        for _, area in itertools.groupby(cases, lambda case: case.area):
+            # The packages that one area loads would slow R's garbage collector in the next.
+            with (r := R()).process:
+                r_version = r.ask("R.version.string")
+                for case, n in [(each, n) for each in area for n in each.sizes[:most_sizes]]:
                     try:
                         with contextlib.redirect_stdout(sink):
                             results.append(measure(case, n, python, r, **columns))
@@ -46,7 +49,9 @@ def main() -> int:
     print(f"\n{report.tally(results)}")
     failed = any(result.error for result in results)
     if given.write:
-        report.write_page("\n".join([report.tally(results), "", *lines]), r_version)
+        report.write_page(
+            "\n".join([report.tally(results), "", report.by_area(results), "", *lines]), r_version
+        )
     return int(failed)
 
 

@@ -36,4 +36,5 @@ def find_cases(filters: list[str]) -> list[Case]:
 
 
 def _entries(file: Path) -> list[dict]:
-    return tomllib.loads(file.read_text(encoding="utf-8"))["case"]
+    content = tomllib.loads(file.read_text(encoding="utf-8"))
+    return [content.get("defaults", {}) | entry for entry in content["case"]]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from benchmarks.catalogue import Case
 from benchmarks.sides import Batch, Python, R, command_batch
 
-SHORTEST_BATCH, USUAL_TIME, LONGEST_TIME = 0.004, 0.15, 2.5  # Seconds.
+SHORTEST_BATCH, USUAL_TIME, LONGEST_TIME, LONGEST_FIRST_CALL = 0.004, 0.12, 1.0, 3.0  # Seconds.
 
 
 @dataclass
@@ -35,13 +35,13 @@ class Measurement:
 
 
 def seconds_per_call(batch: Batch) -> float:
-    """The best of many short batches, of three for a slow call, or of one for a very slow call."""
+    """The best of many short batches, or of one to three slow calls."""
     best, spent, calls, batches = math.inf, 0.0, 1, 0
     while spent < LONGEST_TIME and (spent < USUAL_TIME or batches < 3):
         seconds = batch(calls)
         best = min(best, seconds / calls)
         # A first call pays for imports and compilation, which should not use up the others' time.
-        spent += seconds if batches or seconds > LONGEST_TIME else 0
+        spent += seconds if batches or seconds > LONGEST_FIRST_CALL else 0
         calls, batches = math.ceil(SHORTEST_BATCH / max(best, 1e-8)), batches + 1
     return best
 
@@ -62,10 +62,11 @@ def measure(case: Case, n: int | None, python: Python, r: R, memory: bool, growt
 
     for name, (side, code) in jobs.items():
         result.seconds[name] = timed(side, code)
-    if memory and not case.command:
+    is_largest = n == case.sizes[-1]
+    if memory and is_largest and not case.command:
         compared = jobs.keys() & {"ours", result.fastest_peer}
         result.peak_bytes = {name: jobs[name][0].peak_bytes(jobs[name][1]) for name in compared}
-    if growth and n is not None and n == max(case.sizes) and n >= 1000:
+    if growth and is_largest and n is not None and n >= 1000:
         python.set_up(case.setup, n // 10)
         result.growth = result.seconds["ours"] / timed(python, case.ours)
     return result

@@ -3,6 +3,7 @@
 import os
 import platform
 import re
+import statistics
 from importlib.metadata import version
 from pathlib import Path
 
@@ -47,6 +48,25 @@ def tally(results: list[Measurement]) -> str:
     failed = sum(bool(result.error) for result in results)
     text = f"{met} of {len(compared)} rows meet their target, and {slower} are slower than a peer."
     return f"{text} {failed} failed to run." if failed else text
+
+
+def by_area(results: list[Measurement]) -> str:
+    """For each area, the rows at a case's largest size apart from those at its smaller ones."""
+    lines = [
+        _line(["Area", "Size", "Rows", "Median ratio", "Meet their target", "Slower than a peer"]),
+        _line(["---"] * 6),
+    ]
+    groups: dict[tuple[str, str], list[Measurement]] = {}
+    for result in results:
+        if result.ratio is not None:
+            size = "largest" if result.n == result.case.sizes[-1] else "smaller"
+            groups.setdefault((result.case.area, size), []).append(result)
+    for key, group in sorted(groups.items()):
+        ratios = [result.ratio for result in group]
+        met, slower = sum(not result.behind for result in group), sum(ratio < 1 for ratio in ratios)
+        median = f"{_rounded(statistics.median(ratios))}x"
+        lines.append(_line([*key, str(len(group)), median, str(met), str(slower)]))
+    return "\n".join(lines)
 
 
 def write_page(table: str, r_version: str) -> None:

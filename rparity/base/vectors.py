@@ -206,7 +206,10 @@ def _from_extension_array(values: Any, name: str) -> Vector:
 
 def _from_objects(values: Array, name: str) -> Vector:
     flat = values.ravel()
-    kind, missing = pd.api.types.infer_dtype(flat, skipna=True), pd.isna(values)
+    kind = pd.api.types.infer_dtype(flat, skipna=True)
+    if kind == "string" and values.ndim == 1:
+        return _factorized_text(*pd.factorize(values))
+    missing = pd.isna(values)
     if kind == "boolean" or (flat.size and all(value is None or value is pd.NA for value in flat)):
         return logical(np.where(missing, False, values).astype(bool), missing)
     if kind in ("integer", "integer-na", "floating", "mixed-integer-float", "decimal", "empty"):
@@ -219,14 +222,13 @@ def _from_objects(values: Array, name: str) -> Vector:
         return _from_extension_array(pd.to_datetime(flat, utc=True).array, name)
     if values.ndim > 1:
         raise ArgumentError(f"`{name}` has several columns, so all its values must be numbers.")
-    if kind != "string":
-        for value in flat[~missing]:
-            if not isinstance(value, str | int | float | np.number | np.bool_):
-                raise ArgumentError(f"`{name}` holds a {type(value).__name__}, not numbers or text.")
-        if not any(isinstance(value, str) for value in flat):
-            return np.where(missing, np.nan, values).astype(np.float64)
-        # As in R, numbers among text become text.
-        flat = np.array([None if gap else _label(value) for value, gap in zip(flat, missing, strict=True)])
+    for value in flat[~missing]:
+        if not isinstance(value, str | int | float | np.number | np.bool_):
+            raise ArgumentError(f"`{name}` holds a {type(value).__name__}, not numbers or text.")
+    if not any(isinstance(value, str) for value in flat):
+        return np.where(missing, np.nan, values).astype(np.float64)
+    # As in R, numbers among text become text.
+    flat = np.array([None if gap else _label(value) for value, gap in zip(flat, missing, strict=True)])
     return _factorized_text(*pd.factorize(flat))
 
 

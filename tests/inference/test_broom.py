@@ -55,6 +55,7 @@ def test_augmented_rows_keep_their_labels():
     excluded = r.augment(r.lm("Ozone ~ Wind", air, na_action=r.na_exclude), data=air)
     assert omitted.index.equals(air.dropna(subset="Ozone").index)
     assert excluded.index.equals(air.index)
+    assert excluded.loc[5, [".hat", ".sigma"]].tolist() == [0, r.sigma(r.lm("Ozone ~ Wind", air))]
     assert excluded.dropna(subset=".fitted").equals(omitted)
     with pytest.raises(r.RparityError, match="order"):
         r.augment(plain, data=d.sort_values("wt"))

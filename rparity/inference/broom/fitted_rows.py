@@ -9,7 +9,7 @@ from rparity.arguments import match_arg
 from rparity.arrays import Floats
 from rparity.base.frames import as_frame
 from rparity.formula.values import numbers
-from rparity.generics import augment, predict
+from rparity.generics import augment, predict, sigma
 from rparity.inference.broom.rows import new_response, on_fitted_rows, with_columns
 from rparity.inference.deletion import Deletion
 from rparity.models.fit import LinearFit
@@ -17,7 +17,7 @@ from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import LinearModel, MultipleLinearModel
 
 
-def _influence(fit: LinearFit, kind: str = "deviance") -> dict[str, Floats]:
+def _influence(fit: LinearFit, kind: str) -> dict[str, Floats]:
     deletion = Deletion(fit)
     columns = {
         ".hat": deletion.hat,
@@ -31,6 +31,14 @@ def _influence(fit: LinearFit, kind: str = "deviance") -> dict[str, Floats]:
     for name, values in columns.items():
         whole[name][deletion.counted] = values
     return whole
+
+
+def _with_influence(
+    fit: LinearFit, data: Any, columns: dict[str, Floats], kind: str = "deviance"
+) -> pd.DataFrame:
+    # A row that the fit lacks has no leverage, and leaving it out changes nothing.
+    absent = {".hat": 0.0, ".sigma": sigma(fit)}
+    return on_fitted_rows(fit.frame, data, columns | _influence(fit, kind), absent)
 
 
 def _predictions(fit: LinearFit, newdata: Any, se_fit: bool, **options: Any) -> dict[str, Floats]:
@@ -55,7 +63,7 @@ def _linear(
 ) -> pd.DataFrame:
     columns = _predictions(fit, newdata, se_fit, interval=interval, level=conf_level)
     if newdata is None:
-        return on_fitted_rows(fit.frame, data, columns | {".resid": fit.residual_array} | _influence(fit))
+        return _with_influence(fit, data, columns | {".resid": fit.residual_array})
     if (response := new_response(fit.frame, newdata)) is not None:
         columns[".resid"] = numbers(response).ravel() - columns[".fitted"]
     return with_columns(as_frame(newdata, "newdata"), columns)
@@ -75,9 +83,7 @@ def _generalized(
     columns = _predictions(fit, newdata, se_fit, type=scale)
     if newdata is not None:
         return with_columns(as_frame(newdata, "newdata"), columns)
-    return on_fitted_rows(
-        fit.frame, data, columns | {".resid": fit.residuals_of(kind)} | _influence(fit, kind)
-    )
+    return _with_influence(fit, data, columns | {".resid": fit.residuals_of(kind)}, kind)
 
 
 @augment.register(MultipleLinearModel)

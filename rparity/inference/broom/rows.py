@@ -26,11 +26,13 @@ def with_columns(table: pd.DataFrame, columns: Mapping[str, Any]) -> pd.DataFram
     return pd.concat([table.drop(columns=stale) if stale else table, added], axis=1)
 
 
-def on_fitted_rows(frame: ModelFrame, data: Any, columns: Mapping[str, Any]) -> pd.DataFrame:
+def on_fitted_rows(
+    frame: ModelFrame, data: Any, columns: Mapping[str, Any], absent: Mapping[str, float] | None = None
+) -> pd.DataFrame:
     """Columns for a fit's rows, added to its variables or to `data`.
 
     `data` holds the fitted rows or all that the fit was given. Of these, the fitted ones are kept, and with
-    `na_exclude` the incomplete ones too.
+    `na_exclude` the incomplete ones too: they get `NA`, or the column's value in `absent`.
     """
     if data is None:
         return with_columns(frame_table(frame), columns)
@@ -40,6 +42,8 @@ def on_fitted_rows(frame: ModelFrame, data: Any, columns: Mapping[str, Any]) -> 
         padded = {
             name: pd.Series(each).reset_index(drop=True).reindex(places) for name, each in columns.items()
         }
+        for name, value in (absent or {}).items():
+            padded[name] = padded[name].where(omitted.is_complete, value)
         return with_columns(table, {name: each.array for name, each in padded.items()})
     is_whole = len(table) == frame.source.row_count and not table.index.equals(frame.labels)
     if is_whole and frame.positions is not None:

@@ -20,7 +20,8 @@ NAMES = sorted((file.name.removesuffix(".arrow") for file in _TABLES.iterdir()),
 def data(name: str) -> pd.DataFrame:
     """A fresh copy of a bundled data set, with R's column types, factor levels and row names.
 
-    R: `utils::data`, but it returns the frame. Not supported: `package`, `envir`.
+    R: `utils::data`, but it returns the frame. Not supported: `package`, `envir`, `list`, `lib.loc`,
+    `verbose`, `overwrite`.
 
     >>> r.data("cars").shape
     (50, 2)

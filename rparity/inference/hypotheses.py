@@ -114,8 +114,9 @@ def linearHypothesis(
 ) -> AnovaTable:
     """Test linear equations in the coefficients, given as text or as a matrix and its `rhs`.
 
-    R: `car::linearHypothesis`. Not supported: `verbose`, `coef.`. `test` is "F" (the default for `lm`) or
-    "Chisq" (for `glm`). `vcov_` is a covariance matrix, or a function that gives one for the fit.
+    R: `car::linearHypothesis`. Not supported: `verbose`, `coef.`, `suppress.vcov.msg`, `error.df`. `test` is
+    "F" (the default for `lm`) or "Chisq" (for `glm`). `vcov_` is a covariance matrix, or a function that
+    gives one for the fit.
 
     >>> fit = r.lm("mpg ~ wt + hp", r.data("mtcars"))
     >>> r.linearHypothesis(fit, "wt = 100 * hp")["Pr(>F)"].round(3).tolist()

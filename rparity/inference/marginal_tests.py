@@ -138,8 +138,8 @@ def Anova(
 ) -> AnovaTable:
     """Type II or type III tests of the terms of a fit. Those of type III depend on the contrasts.
 
-    R: `car::Anova`. Not supported: `error`, several responses. For a glm, `test_statistic` (or `test`) is
-    "LR", "Wald" or "F". `white_adjust` and `vcov_` give Wald tests with another covariance.
+    R: `car::Anova`. Not supported: `error`, several responses, `error.df`. For a glm, `test_statistic` (or
+    `test`) is "LR", "Wald" or "F". `white_adjust` and `vcov_` give Wald tests with another covariance.
 
     >>> r.Anova(r.lm("mpg ~ wt * factor(am)", r.data("mtcars")))["Sum Sq"].round(3).tolist()
     [442.577, 0.002, 90.312, 188.008]

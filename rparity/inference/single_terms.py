@@ -115,7 +115,7 @@ def drop1(
 ) -> AnovaTable:
     """The fit without each term in turn: by default, each that is no margin of an interaction.
 
-    R: `stats::drop1`. Not supported: `all.cols`. `scope` is a formula or term labels. `test` is "F",
+    R: `stats::drop1`. Not supported: `all.cols`, `trace`. `scope` is a formula or term labels. `test` is "F",
     "Chisq" or "LRT", and for a glm also "Rao".
 
     >>> r.drop1(r.lm("mpg ~ wt + hp", r.data("mtcars")))
@@ -156,8 +156,8 @@ def add1(
 ) -> AnovaTable:
     """The fit with each further term of `scope` in turn, if the model has its margins.
 
-    R: `stats::add1`. Not supported: `x`. `scope` is a formula, a fit or term labels. `test` is "F", "Chisq"
-    or "LRT", and for a glm also "Rao".
+    R: `stats::add1`. Not supported: `x`, `trace`. `scope` is a formula, a fit or term labels. `test` is "F",
+    "Chisq" or "LRT", and for a glm also "Rao".
 
     >>> r.add1(r.lm("mpg ~ wt", r.data("mtcars")), "~ . * hp + qsec")["AIC"].round(1).to_dict()
     {'<none>': 73.2, 'hp': 63.8, 'qsec': 63.9}

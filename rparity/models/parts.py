@@ -19,7 +19,7 @@ from rparity.formula.terms import Terms, expand
 def formula(x: Any) -> Formula:
     """The formula of a fit, with its `.` written out; or a formula from text.
 
-    R: `stats::formula`.
+    R: `stats::formula`. Not supported: `env`.
 
     >>> r.formula(r.lm("Volume ~ .", data=r.data("trees")))
     Volume ~ Girth + Height
@@ -31,7 +31,8 @@ def formula(x: Any) -> Formula:
 def terms(x: Any, data: Any = None) -> Terms:
     """The terms of a fit or of a formula. `data` gives a `.` its meaning.
 
-    R: `stats::terms`. Not supported: `specials`, `keep.order`, `simplify`. R's attributes are fields.
+    R: `stats::terms`. Not supported: `specials`, `keep.order`, `simplify`, `abb`, `neg.out`,
+    `allowDotAsName`. R's attributes are fields.
 
     >>> r.terms("y ~ a * b").term_labels
     ('a', 'b', 'a:b')

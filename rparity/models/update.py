@@ -44,8 +44,8 @@ def current_source(fit: FormulaFit, env: Mapping[str, Any] | None = None) -> tup
 def update(object: Any, formula_: Any = None, *, env: Mapping[str, Any] | None = None, **changes: Any) -> Any:
     """Fit again with a changed formula, in which `.` is what stood there, or with other arguments.
 
-    R: `stats::update`. Not supported: `evaluate`. `None` removes an argument. Given a formula in place of
-    a fit, it returns the changed formula.
+    R: `stats::update`. Not supported: `evaluate`, `old`, `new` (give formulas without names). `None` removes
+    an argument. Given a formula in place of a fit, it returns the changed formula.
 
     >>> r.update(r.lm("mpg ~ wt + hp", data=r.data("mtcars")), ". ~ . - hp", subset="cyl > 4").call
     lm(formula = mpg ~ wt, data = mtcars, subset = cyl > 4)

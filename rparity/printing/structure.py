@@ -65,7 +65,9 @@ def str_(
 ) -> None:
     """Print the structure of a frame, a vector or a list.
 
-    R: `utils::str`. Not supported: `nchar.max`, `give.attr`, `give.head`, `give.length`, `strict.width`.
+    R: `utils::str`. Not supported: `nchar.max`, `give.attr`, `give.head`, `give.length`, `strict.width`,
+    `drop.deparse.attr`, `width`, `nest.lev`, `indent.str`, `comp.str`, `no.list`, `envir`, `formatNum`,
+    `deparse.lines`.
 
     >>> r.str_(r.data_frame(x=[1.5, 2], g=["a", "b"]))
     'data.frame':   2 obs. of  2 variables:

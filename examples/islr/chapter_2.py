@@ -4,7 +4,7 @@ The book's simulated data are not published, so the simulations here show the sa
 """
 
 import numpy as np
-from showing import save_if_asked, show
+from showing import columns_as_curves, save_if_asked, show
 
 import rparity as r
 
@@ -96,13 +96,18 @@ def figures():
     )
     yield (
         "2.09-errors",
-        r.matplot(flexibility, errors[["training", "test"]], type="b", log="x", xlab="df", ylab="MSE")
+        columns_as_curves(flexibility, errors[["training", "test"]], type="b", log="x", xlab="df", ylab="MSE")
         + r.abline(h=1, lty=2),
     )
-    yield "2.12", r.matplot(flexibility, parts.drop(columns="df"), type="l", xlab="df", ylab="Error")
+    yield "2.12", columns_as_curves(flexibility, parts.drop(columns="df"), type="l", xlab="df", ylab="Error")
     for k in (1, 9, 99):
         yield f"2.16-k{k}", r.plot(r.knn("class ~ X1 + X2", training, k=k), main=f"K = {k}")
-    yield "2.17", r.matplot(1 / rates["K"], rates[["training", "test"]], type="b", log="x", ylab="Error rate")
+    yield (
+        "2.17",
+        columns_as_curves(
+            1 / rates["K"], rates[["training", "test"]], type="b", log="x", xlab="1 / K", ylab="Error rate"
+        ),
+    )
     yield "2-lab-boxes", r.plot(Auto["cylinders"], Auto["mpg"], col="red", varwidth=True)
     yield "2-lab-histogram", r.hist(Auto["mpg"], col=2, breaks=15)
     yield "2-lab-pairs", r.pairs("~ mpg + displacement + horsepower + weight + acceleration", data=Auto)

@@ -1,7 +1,7 @@
 """Chapter 4, classification, on the Default, Bikeshare and Smarket data."""
 
 import numpy as np
-from showing import save_if_asked, show
+from showing import columns_as_curves, save_if_asked, show
 
 import rparity as r
 
@@ -83,10 +83,13 @@ for k in (1, 3):
     score(f"KNN with K = {k}", r.knn(lags[earlier], lags[~earlier], Smarket["Direction"][earlier], k=k))
 
 
-def effects(fit, factor, label):
+def effects(fit, factor, label, first):
     """The coefficient of every level. Under sum contrasts, the last is minus the sum of the others."""
     others = r.coef(fit).filter(regex=f"^{factor}")
-    return r.plot([*others, -others.sum()], type="o", col="blue", pch=19, xlab=label, ylab="Coefficient")
+    numbers = range(first, first + len(others) + 1)
+    return r.plot(
+        numbers, [*others, -others.sum()], type="o", col="blue", pch=19, xlab=label, ylab="Coefficient"
+    )
 
 
 def figures():
@@ -104,12 +107,15 @@ def figures():
     overall = defaults.mean() * (1 - found) + (1 - defaults.mean()) * alarms
     rates = r.data_frame({"overall": overall, "defaulters": 1 - found, "others": alarms})
     low = thresholds <= 0.5
-    yield "4.07", r.matplot(thresholds[low], rates[low], type="l", xlab="Threshold", ylab="Error rate")
+    yield (
+        "4.07",
+        columns_as_curves(thresholds[low], rates[low], type="l", xlab="Threshold", ylab="Error rate"),
+    )
     roc = r.plot(alarms, found, type="l", xlab="False positive rate", ylab="True positive rate")
     yield "4.08", roc + r.abline(0, 1, lty=3)
 
-    yield "4.13", effects(linear, "mnth", "Month") | effects(linear, "hr", "Hour")
-    yield "4.15", effects(counts, "mnth", "Month") | effects(counts, "hr", "Hour")
+    yield "4.13", effects(linear, "mnth", "Month", 1) | effects(linear, "hr", "Hour", 0)
+    yield "4.15", effects(counts, "mnth", "Month", 1) | effects(counts, "hr", "Hour", 0)
     yield "4-lab-regions", r.plot(lda, main="LDA") | r.plot(qda, main="QDA")
 
 

@@ -1,7 +1,7 @@
 """Chapter 5, resampling: cross-validation on the Auto data, and the bootstrap on Portfolio and Auto."""
 
 import numpy as np
-from showing import save_if_asked, show
+from showing import columns_as_curves, save_if_asked, show
 
 import rparity as r
 
@@ -62,8 +62,8 @@ show(
 def figures():
     labels = {"xlab": "Degree of the polynomial", "ylab": "Mean squared error"}
     yield "5.02", r.matplot(degrees, splits, type="l", lty=1, **labels)
-    yield "5.04", r.matplot(degrees, validated, type="b", pch=19, **labels)
-    yield "5.10", r.hist(shares.t, xlab="Share in X", main=None) + r.abline(v=shares.t0, col="red", lwd=2)
+    yield "5.04", columns_as_curves(degrees, validated, type="b", pch=19, **labels)
+    yield "5.10", r.hist(shares.t, xlab="Share in X", main="") + r.abline(v=shares.t0, col="red", lwd=2)
     yield "5-lab-bootstrap", r.plot(shares)
 
 

@@ -13,6 +13,12 @@ def show(heading, *values):
         r.rprint(value)
 
 
+def columns_as_curves(x, table, **looks):
+    """A curve against `x` for each column of a frame, with a legend."""
+    pens = {"col": ["steelblue", "darkorange", "grey30"][: table.shape[1]], "lty": 1}
+    return r.matplot(x, table, **pens, **looks) + r.legend("top", legend=table.columns, **pens)
+
+
 def save_if_asked(figures):
     """If the command line names a folder, write there each (name, figure) that `figures()` yields."""
     if len(sys.argv) > 1:

@@ -5,6 +5,8 @@ import re
 _NUMBER = re.compile(r"(?<![\w.^])-?\d+\.?\d*(?:e[-+]\d+)?")
 # A number this far below the largest one printed, or below 1, is what is left of an exact zero.
 _NOISE = 1e-10
+# Dividing by 1 - h for a leverage near 1 lifts rounding errors this far.
+_SEVENTH_DIGIT = 1e-6
 
 
 def _last_place(text: str) -> float:
@@ -15,8 +17,8 @@ def _last_place(text: str) -> float:
 def verdict(expected: str, printed: str) -> str:
     """One of "same", "noise" and "different".
 
-    Noise is a number that is rounded the other way in its last place, or a zero that is computed as nearly
-    zero. Either may change how the numbers beside it are laid out.
+    Noise is a number that is rounded the other way in its last place, a gap in the seventh digit, or a zero
+    that is computed as nearly zero. Either may change how the numbers beside it are laid out.
     """
     if expected == printed:
         return "same"
@@ -31,6 +33,6 @@ def verdict(expected: str, printed: str) -> str:
     for one, other in zip(theirs, ours, strict=True):
         gap, places = abs(float(one) - float(other)), {_last_place(one), _last_place(other)}
         allowed = max(*places, floor) if has_near_zero else places.pop() if len(places) == 1 else -1
-        if gap > 1.01 * allowed:
+        if gap > 1.01 * allowed and not (allowed > 0 and gap < _SEVENTH_DIGIT * abs(float(one))):
             return "different"
     return "noise"

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.base.labelled import name_index
-from rparity.base.vectors import Factor, Text, Vector, as_vector, pandas_series, to_python
+from rparity.base.vectors import Factor, Text, Vector, as_vector, pandas_series, refuse_dask, to_python
 
 
 def to_column(vector: Vector, copy: bool = True) -> Any:
@@ -31,6 +31,7 @@ def as_column(values: Any, name: str) -> Any:
         values = values.array
     if isinstance(values, pd.api.extensions.ExtensionArray):
         return values.copy()
+    refuse_dask(values, name)
     is_flat = isinstance(values, list | tuple) or getattr(values, "ndim", None) == 1
     if is_flat and len(values) and isinstance(next(iter(values)), str):
         texts = np.asarray(values, dtype=object)

@@ -108,6 +108,7 @@ def as_vector(values: Any, name: str = "x") -> Vector:
         return _from_extension_array(values, name)
     if isinstance(values, pd.DataFrame):
         return _from_numpy(values.to_numpy(), name)
+    refuse_dask(values, name)
     if hasattr(values, "to_pandas"):
         return as_vector(pandas_series(values), name)
     if isinstance(values, range):
@@ -116,6 +117,16 @@ def as_vector(values: Any, name: str = "x") -> Vector:
         raise ArgumentError(f"`{name}` must be a vector, not a {type(values).__name__}.")
     items = list(values) if isinstance(values, Iterator | KeysView | ValuesView) else values
     return _from_objects(np.array(items, dtype=object, ndmin=1), name)
+
+
+def refuse_dask(values: object, name: str) -> None:
+    """Data that may be larger than memory are never collected in silence."""
+    if type(values).__module__.startswith("dask."):
+        kind = "frame" if type(values).__name__ == "DataFrame" else type(values).__name__.lower()
+        raise ArgumentError(
+            f"`{name}` is a Dask {kind}, and this function needs all its rows in memory. "
+            f"If they fit, pass `{name}.compute()`."
+        )
 
 
 def _from_plain_list(items: Sequence[Any]) -> Vector | None:
@@ -356,6 +367,8 @@ def check_same_order(first: "pd.Index[Any]", second: "pd.Index[Any]", names: tup
 
 def check_paired(**vectors: Any) -> None:
     """Refuse vectors that cannot be paired by position: unequal lengths, or reordered Series."""
+    for name, values in vectors.items():
+        refuse_dask(values, name)
     lengths = {name: len(values) if hasattr(values, "__len__") else 1 for name, values in vectors.items()}
     if len(set(lengths.values())) > 1:
         listed = ", ".join(f"`{name}` has {length}" for name, length in lengths.items())

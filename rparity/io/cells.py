@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import pyarrow as pa
@@ -81,13 +81,10 @@ def is_parsed(column: Strings) -> bool:
     return bool(column.type != STRING)
 
 
-def stored_text(column: Strings) -> list[str]:
+def stored_text(column: Strings) -> Iterator[str]:
     """Pieces of text that hold every cell. Searching them is ten times faster than a pass over the cells."""
-    if is_parsed(column):
-        return []
-    return [
-        str(chunk.buffers()[2] or b"", "utf-8", "ignore") for chunk in getattr(column, "chunks", [column])
-    ]
+    for chunk in [] if is_parsed(column) else getattr(column, "chunks", [column]):
+        yield str(chunk.buffers()[2] or b"", "utf-8", "ignore")
 
 
 def blanks(count: int) -> Strings:

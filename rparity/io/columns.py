@@ -89,17 +89,15 @@ def _cleaned(column: Strings, spelling: Spelling) -> Strings:
 
 
 def _tidy_text(column: Strings, spelling: Spelling) -> Strings:
-    stored = stored_text(column)
-
-    def holds(part: str) -> bool:
-        return any(part in characters for characters in stored)
-
-    if spelling.strip_white and any(map(holds, _SPACES)) and _may_be_padded(column):
+    marks, held, is_composed = {*_SPACES, *(word[:1] for word in spelling.na_strings)}, set[str](), True
+    for characters in stored_text(column):
+        held |= {mark for mark in marks - held if mark in characters}
+        is_composed &= unicodedata.is_normalized("NFC", characters)
+    if spelling.strip_white and held & {*_SPACES} and _may_be_padded(column):
         column = pc.utf8_trim_whitespace(column)
-    # macOS stores accents apart from their letters.
-    if not all(unicodedata.is_normalized("NFC", characters) for characters in stored):
+    if not is_composed:  # macOS stores accents apart from their letters.
         column = pa.array([unicodedata.normalize("NFC", cell) for cell in column.to_pylist()], STRING)
-    return _with_nulls(column, tuple(word for word in spelling.na_strings if holds(word[:1])))
+    return _with_nulls(column, tuple(word for word in spelling.na_strings if word[:1] in held))
 
 
 def _may_be_padded(column: Strings) -> bool:

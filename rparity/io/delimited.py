@@ -152,7 +152,7 @@ def _parse(
     except pa.ArrowInvalid:
         return None
     # A quote that is never closed swallows the rows after it into a last field.
-    stored = cells.stored_text(columns[-1]) if is_quoted else []
+    stored = cells.stored_text(columns[-1]) if is_quoted else ()
     return None if any("\n" in text or "\r" in text for text in stored) else columns
 
 

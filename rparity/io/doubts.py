@@ -6,6 +6,7 @@ Each function returns the sentence that says so, or `None`.
 import re
 import unicodedata
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pandas as pd
@@ -32,12 +33,9 @@ def doubt_about(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
 def mistyped_label(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
     """Two labels that differ only by case, a final period, the width of letters or what cannot be seen."""
     column = pa.chunked_array(pa.array(text))
-    seen, rest = column[:_SAMPLE].unique(), column[_SAMPLE:]
-    if len(rest) and 2 * len(seen) > _SAMPLE:
+    if len(column) > _SAMPLE and 2 * len(column[:_SAMPLE].unique()) > _SAMPLE:
         return None  # Names or free text, not the levels of a factor.
-    if len(rest):  # Looking labels up takes half the time of collecting them.
-        seen = pa.concat_arrays([seen, rest.filter(pc.invert(pc.is_in(rest, seen))).unique()])
-    labels = [label for label in seen.to_pylist() if label is not None]
+    labels = [label for label in _distinct(column).to_pylist() if label is not None]
     folded = [_folded(label) for label in labels]
     # One or two letters are codes in which case counts, such as the genotypes AA, Aa and aa.
     repeated = (key for key, count in Counter(folded).items() if count > 1)
@@ -51,6 +49,13 @@ def mistyped_label(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
                 "them or, if they are different labels, make the column a factor with `colClasses`."
             )
     return None
+
+
+def _distinct(column: Any) -> Any:
+    if column.num_chunks < 4:
+        return column.unique()
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return pa.chunked_array(pool.map(pc.unique, column.chunks)).unique()
 
 
 def _folded(label: str) -> str:

@@ -77,21 +77,14 @@ def build_frame(
         rows = _row_labels(row_names, len(rows))
 
     stays_text = _stays_text(as_is, names)
-    texts = [j for j in undeclared if j not in left_out and types.is_text(values[j])]
-    for doubt in _by_column(lambda j: mistyped_label(names[j], values[j], rows), texts, len(rows)):
-        if doubt:
-            warn(doubt)
-    for position in itertools.filterfalse(stays_text, texts):
-        values[position] = types.as_factor(values[position])
+    for position in undeclared:
+        if position not in left_out and types.is_text(values[position]):
+            if doubt := mistyped_label(names[position], values[position], rows):
+                warn(doubt)
+            if not stays_text(position):
+                values[position] = types.as_factor(values[position])
     kept = [position for position in range(len(names)) if position not in left_out]
     return frame_of([names[position] for position in kept], [values[position] for position in kept], rows)
-
-
-def _by_column(job: Callable[[int], Any], positions: Sequence[int], row_count: int) -> list[Any]:
-    if row_count < _ROWS_WORTH_THREADS:
-        return list(map(job, positions))
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return list(pool.map(job, positions))
 
 
 def _converted(
@@ -105,10 +98,11 @@ def _converted(
     """Every column in its type, and the spelling with the decimal mark that was used."""
 
     def convert_all(spelling: Spelling, kinds: list[str | None]) -> list[Any]:
-        def convert(j: int) -> Any:
-            return types.convert(columns[j], spelling, names[j], kinds[j])
-
-        return _by_column(convert, range(len(columns)), len(columns[0]))
+        jobs = (columns, itertools.repeat(spelling), names, kinds)
+        if len(columns[0]) < _ROWS_WORTH_THREADS:
+            return list(map(types.convert, *jobs))
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            return list(pool.map(types.convert, *jobs))
 
     if not find_dec or spelling.thousands in (".", ","):
         return convert_all(spelling, kinds), spelling

@@ -69,7 +69,7 @@ def band(fit, colour, transform=lambda values: values):
 
 
 def chances(fit):
-    frame = r.plot(Wage["age"], Wage["wage"] > 250, type="n", ylim=[0, 0.2], ylab="Pr(wage > 250)")
+    frame = r.plot(Wage["age"], Wage["wage"] > 250, type="n", ylim=[0, 0.2], xlab="age", ylab="Chance")
     marks = r.points(Wage["age"], (Wage["wage"] > 250) / 5, pch="|", col="grey50")
     return frame + marks + band(fit, "blue", r.binomial().linkinv)
 
@@ -88,7 +88,7 @@ def figures():
     yield "7.07", two_curves(*(r.predict(fit, ages) for fit in flexible), ["natural spline", "polynomial"])
     yield "7.08", two_curves(*(r.predict(fit, ages["age"]).y for fit in (rough, chosen)), ["16 df", "6.8 df"])
     yield "7.10", two_curves(r.predict(narrow, ages), r.predict(wide, ages), ["span 0.2", "span 0.7"])
-    yield "7.11", r.termplot(additive, se=True)
+    yield "7.11", r.termplot(additive, se=True, las=2)
 
 
 save_if_asked(figures)

@@ -192,4 +192,4 @@ def unknown_name(name: str, ours: Sequence[str], asker: FrameType) -> RparityErr
     if is_import and f"rparity.{name}" not in sys.modules:
         return UnknownImportError(name, ours)
     # With a `name` and no `obj`, Python adds no guess of its own to the message.
-    return UnknownNameError(name, ours, name=name)  # type: ignore[call-arg]
+    return UnknownNameError(name, ours, name=name)

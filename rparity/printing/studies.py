@@ -25,7 +25,9 @@ def _digits(digits: int | None) -> int:
     return max(current_options().digits - 3, 3) if digits is None else digits
 
 
-def _report(study: Study, title: str, table: pd.DataFrame | None, verdict: Sequence[str], digits: int | None) -> str:
+def _report(
+    study: Study, title: str, table: pd.DataFrame | None, verdict: Sequence[str], digits: int | None
+) -> str:
     head = [f"{title}: {study.subject}", study.design]
     if study.deleted:
         head.append(f"({study.deleted:,} row{'s' * (study.deleted > 1)} deleted due to missingness)")
@@ -41,12 +43,17 @@ def _report(study: Study, title: str, table: pd.DataFrame | None, verdict: Seque
 def _table_text(table: pd.DataFrame, digits: int) -> str:
     """The settings label the rows, so they are repeated where a wide table wraps. Their name heads them."""
     table = table.dropna(axis="columns", how="all")
-    labels = table.index.to_frame().map(lambda value: value if isinstance(value, str) else format_number(value))
+    labels = table.index.to_frame().map(
+        lambda value: value if isinstance(value, str) else format_number(value)
+    )
     cells = [[str(name), *labels[name]] for name in labels]
     widths = [max(map(len, column)) for column in cells]
     is_text = [table.index.get_level_values(level).dtype.kind not in "iuf" for level in range(len(cells))]
     heading, *rows = (
-        " ".join(cell.ljust(size) if left else cell.rjust(size) for cell, size, left in zip(row, widths, is_text, strict=True))
+        " ".join(
+            cell.ljust(size) if left else cell.rjust(size)
+            for cell, size, left in zip(row, widths, is_text, strict=True)
+        )
         for row in zip(*cells, strict=True)
     )
     # Rounding noise, such as a bias of 1e-32, would turn a whole column scientific.
@@ -54,7 +61,9 @@ def _table_text(table: pd.DataFrame, digits: int) -> str:
     lines = render_frame(tidy.set_axis(rows), digits).split("\n")
     blank = " " * len(heading)
     return "\n".join(
-        escape_controls(heading) + line[len(blank) :] if at % (len(rows) + 1) == 0 and line.startswith(blank) else line
+        escape_controls(heading) + line[len(blank) :]
+        if at % (len(rows) + 1) == 0 and line.startswith(blank)
+        else line
         for at, line in enumerate(lines)
     )
 
@@ -64,7 +73,8 @@ def _verdict(study: Comparison, measure: str) -> list[str]:
         return []
     name = "" if study.table.index.name == "formula" else f"{study.table.index.name} = "
     best, simplest = (
-        name + (value if isinstance(value, str) else format_number(value)) for value in (study.best, study.best_1se)
+        name + (value if isinstance(value, str) else format_number(value))
+        for value in (study.best, study.best_1se)
     )
     return [f"Least {measure}: {best}", f"Simplest within one standard error: {simplest}"]
 
@@ -73,7 +83,9 @@ def _verdict(study: Comparison, measure: str) -> list[str]:
 def _validation(study: Validation, digits: int | None = None) -> str:
     error, se = (format_number(value, _digits(digits)) for value in (study.error, study.se))
     table = study.table if len(study.table) <= _MOST_FOLDS else None
-    return _report(study, "Cross-validation", table, [f"Test {study.measure}: {error} (standard error {se})"], digits)
+    return _report(
+        study, "Cross-validation", table, [f"Test {study.measure}: {error} (standard error {se})"], digits
+    )
 
 
 @render.register(FlexibilityCurve)
@@ -108,5 +120,8 @@ def _estimators(study: EstimatorBias, digits: int | None = None) -> str:
 @render.register(Decomposition)
 def _decomposition(parts: Decomposition, digits: int | None = None) -> str:
     shown = _digits(digits) + (digits is None)
-    sst, ssr, sse, share = (format_number(value, shown) for value in (parts.sst, parts.ssr, parts.sse, parts.r_squared))
-    return f"{render(parts.table, digits)}\n\nSST = SSR + SSE: {sst} = {ssr} + {sse}\nR-squared = SSR / SST: {share}"
+    sst, ssr, sse, share = (
+        format_number(value, shown) for value in (parts.sst, parts.ssr, parts.sse, parts.r_squared)
+    )
+    sums = f"SST = SSR + SSE: {sst} = {ssr} + {sse}\nR-squared = SSR / SST: {share}"
+    return f"{render(parts.table, digits)}\n\n{sums}"

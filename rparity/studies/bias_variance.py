@@ -87,25 +87,30 @@ def bias_variance(
     env: Mapping[str, Any] | None = None,
     **settings: Any,
 ) -> BiasVariance:
-    """Split the test error into bias, variance and noise, from fits to `reps` simulated or resampled data sets.
+    """Split the test error into bias, variance and noise, from fits to `reps` data sets.
 
     R has no counterpart. Give the `truth`, the predictors `x` (fixed, or a function that draws `n` rows) and
     the noise `sigma`; or give `data` to bootstrap. Without `sigma`, `truth` is the probability of a class.
 
     >>> r.set_seed(1)
-    >>> study = r.bias_variance("y ~ poly(x, d)", truth=np.sin, x=r.seq(0, 6, 0.2), sigma=1, over={"d": [1, 3, 9]})
-    >>> study.best
+    >>> grid = r.seq(0, 6, 0.2)
+    >>> r.bias_variance("y ~ poly(x, d)", truth=np.sin, x=grid, sigma=1, over={"d": [1, 3, 9]}).best
     3
     """
     if "loss" in settings:
         raise ArgumentError("bias_variance() takes no `loss`: it splits the squared error or the error rate.")
-    reps, candidates = whole_number(reps, "reps", 2, MOST_REPS), candidates_of(formula, over, method, settings, env)
+    reps, candidates = (
+        whole_number(reps, "reps", 2, MOST_REPS),
+        candidates_of(formula, over, method, settings, env),
+    )
     if data is None:
         if truth is None or x is None or test is not None:
             raise ArgumentError("bias_variance() needs `truth` and `x` to simulate, or `data` to bootstrap.")
         source = _simulated(candidates, Population(candidates, truth, x, n, sigma, env), at)
     elif any(value is not None for value in (truth, x, n, sigma, at)):
-        raise ArgumentError("With `data`, the study is a bootstrap, and takes no `truth`, `x`, `n`, `sigma` or `at`.")
+        raise ArgumentError(
+            "With `data`, the study is a bootstrap, and takes no `truth`, `x`, `n`, `sigma` or `at`."
+        )
     else:
         source = _resampled(candidates, data, test)
     candidates, is_simulated = source.candidates, data is None
@@ -151,7 +156,15 @@ def _simulated(candidates: Candidates, population: Population, at: Any) -> _Sour
     count = len(values)
     description = f"compared at {count:,} point{'s' * (count > 1)}"
     return _Source(
-        candidates, population.draw, population.size, points.table, np.array(values), noise, levels, description, drawn
+        candidates,
+        population.draw,
+        population.size,
+        points.table,
+        np.array(values),
+        noise,
+        levels,
+        description,
+        drawn,
     )
 
 
@@ -176,7 +189,9 @@ def _resampled(candidates: Candidates, data: Any, test: Any) -> _Source:
         observed if levels is None else np.eye(len(levels))[observed.astype(int)],
         np.zeros(len(observed)) if levels is None else None,
         levels,
-        "compared on the rows that each leaves out" if test is None else f"compared on {len(observed):,} test rows",
+        "compared on the rows that each leaves out"
+        if test is None
+        else f"compared on {len(observed):,} test rows",
         deleted=prepared.deleted,
         left_out=left_out,
     )
@@ -187,10 +202,15 @@ def _predict(source: _Source, reps: int, n_jobs: int | None) -> tuple[Floats, li
     shape = len(source.candidates.each), reps, len(source.at)
     check_matrix_size(shape[0] * reps, shape[2], "The predictions")
     predictions, troubled = np.empty(shape), []
-    trials, step = Trials(source.candidates, source.levels, None), max(_BATCH_ROWS // max(source.size, shape[2], 100), 4)
+    trials, step = (
+        Trials(source.candidates, source.levels, None),
+        max(_BATCH_ROWS // max(source.size, shape[2], 100), 4),
+    )
     for start in range(0, reps, step):
         numbers = range(start, min(start + step, reps))
-        splits = [Split(f"draw {at + 1}", functools.partial(_pair, source.draw(), source.at)) for at in numbers]
+        splits = [
+            Split(f"draw {at + 1}", functools.partial(_pair, source.draw(), source.at)) for at in numbers
+        ]
         for at, outcome in zip(numbers, trials.run(splits, n_jobs, "bias_variance"), strict=True):
             predictions[:, at] = outcome.predicted
             if outcome.failures:

@@ -47,7 +47,9 @@ class Candidates:
 
     @property
     def index(self) -> "pd.Index[Any]":
-        return pd.Index([one.label for one in self.each], name=self.name, tupleize_cols=False)
+        labels: list[Any] = [one.label for one in self.each]
+        index: pd.Index[Any] = pd.Index(labels, name=self.name)
+        return index
 
     @property
     def description(self) -> str:
@@ -134,7 +136,7 @@ def _function_names(node: Node) -> Iterator[str]:
 
 
 def callers_variables(nodes: Iterable[Node], env: Mapping[str, Any] | None) -> dict[str, Any]:
-    """Those of the caller's variables and functions that these expressions name. Only they go to the workers."""
+    """The caller's variables and functions that these expressions name. Only they go to the workers."""
     if env is not None and not isinstance(env, Mapping):
         raise ArgumentError(f"`env` must be a mapping of names to values, not a {type(env).__name__}.")
     scope = CallerVariables() if env is None else env

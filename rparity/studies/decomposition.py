@@ -90,4 +90,6 @@ def decompose(fit: Any) -> Decomposition:
     baseline = offset + (np.average(fit.response_values - offset, weights=weights) if has_mean else 0.0)
     df, explained = fit.rank - has_mean, fit.fitted_array - baseline
     ssr = float(explained @ (explained if weights is None else weights * explained)) if df else 0.0
-    return Decomposition(fit, baseline, ssr, fit.solution.rss if fit.df_residual else 0.0, df, fit.df_residual)
+    return Decomposition(
+        fit, baseline, ssr, fit.solution.rss if fit.df_residual else 0.0, df, fit.df_residual
+    )

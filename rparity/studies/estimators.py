@@ -87,11 +87,17 @@ def estimator_bias(
     labels = pd.Index(names, name="estimator")
     failures = Failures([one for _, own in blocks for one in own], labels, names, "estimate")
     failures.report(has_results=not np.isnan(values).all())
-    index = labels if len(target) == 1 else pd.MultiIndex.from_product([names, parameters], names=["estimator", "parameter"])
+    index = (
+        labels
+        if len(target) == 1
+        else pd.MultiIndex.from_product([names, parameters], names=["estimator", "parameter"])
+    )
     rows = [_summary(column - true) for own in values for column, true in zip(own.T, target, strict=True)]
     table = pd.DataFrame(rows, index=index, columns=_COLUMNS)
     subject = f"{len(names)} estimator{'s' * (len(names) > 1)}"
-    return EstimatorBias(table, subject, f"{reps:,} simulated samples", failures, 0, values, target, parameters)
+    return EstimatorBias(
+        table, subject, f"{reps:,} simulated samples", failures, 0, values, target, parameters
+    )
 
 
 def _first_sample(sampler: Callable[[], Any]) -> Any:

@@ -11,7 +11,7 @@ _SHOWN = 3
 
 
 class Failure(NamedTuple):
-    """`setting` is a place among what is compared. `rows` label those without a prediction, if the fit worked."""
+    """`setting` is a place among what is compared. `rows` had no prediction, though the fit worked."""
 
     setting: int
     where: str
@@ -21,7 +21,7 @@ class Failure(NamedTuple):
 
 
 def failure_from(error: Exception, setting: int, where: str) -> Failure:
-    """The record of an error. Another library's is kept as text, since it might not come back from a worker."""
+    """The record of an error. Another library's is kept as text, since it might not pickle."""
     if isinstance(error, RparityError):
         return Failure(setting, where, None, str(error), type(error))
     return Failure(setting, where, None, f"{type(error).__name__}: {error}")
@@ -49,7 +49,9 @@ class Failures(NamedTuple):
         fits, gaps = ([one for one in self.each if (one.rows is None) is is_fit] for is_fit in (True, False))
         sentences = []
         if fits:
-            sentences.append(f"{_count(len(fits), self.noun)} failed, for {self._settings(fits)}. {self._first(fits)}")
+            sentences.append(
+                f"{_count(len(fits), self.noun)} failed, for {self._settings(fits)}. {self._first(fits)}"
+            )
         if gaps:
             lost = _count(sum(len(one.rows or ()) for one in gaps), "prediction")
             sentences.append(f"{lost} could not be made, for {self._settings(gaps)}. {self._first(gaps)}")

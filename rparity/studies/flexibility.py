@@ -21,7 +21,7 @@ from rparity.studies.truth import OfRows, probabilities, truth_on
 
 @frozen
 class FlexibilityCurve(Comparison):
-    """`noise` is the least `measure` that any model can expect, if that is known: for classes, the Bayes rate."""
+    """`noise` is the least `measure` that any model can expect, if known: for classes, the Bayes rate."""
 
     measure: str
     noise: float | None
@@ -58,7 +58,9 @@ def flexibility_curve(
     2
     """
     if over is None and not isinstance(formula, list | tuple | Mapping):
-        raise ArgumentError('flexibility_curve() needs `over`, as in {"degree": range(1, 11)}, or several formulas.')
+        raise ArgumentError(
+            'flexibility_curve() needs `over`, as in {"degree": range(1, 11)}, or several formulas.'
+        )
     prepared = prepare(candidates_of(formula, over, method, settings, env), data, test)
     candidates, train, scorer = prepared.candidates, prepared.train, Loss(loss, prepared.levels)
     floor = _floor(prepared, scorer, noise, truth, env)

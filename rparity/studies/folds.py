@@ -84,7 +84,9 @@ def hold_out(prepared: Prepared, folds: Any) -> Holdout:
     if np.ndim(folds):
         factor = to_factor(as_vector(folds, "folds"))
         if len(factor) != prepared.row_count or (factor.codes < 0).any():
-            raise InputError(f"`folds` must be a number, or name the fold of each of {prepared.row_count} rows.")
+            raise InputError(
+                f"`folds` must be a number, or name the fold of each of {prepared.row_count} rows."
+            )
         assert train.places is not None
         factor = factor[train.places].without_unused_levels()
         codes, labels = factor.codes, [int(level) if level.isdecimal() else level for level in factor.levels]
@@ -98,4 +100,6 @@ def hold_out(prepared: Prepared, folds: Any) -> Holdout:
     if len(labels) < 2:
         raise InputError("Cross-validation needs at least two folds.")
     order, ends = np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes)).tolist()
-    return Holdout(train, None, [order[start:end] for start, end in zip([0, *ends], ends, strict=False)], labels)
+    return Holdout(
+        train, None, [order[start:end] for start, end in zip([0, *ends], ends, strict=False)], labels
+    )

@@ -70,7 +70,11 @@ class Loss:
         """A loss for each row or, from a function that averages them itself, one for all."""
         if self.function is None or not len(observed):
             with np.errstate(over="ignore"):
-                return np.square(observed - predicted) if self.levels is None else np.sign(np.abs(observed - predicted))
+                return (
+                    np.square(observed - predicted)
+                    if self.levels is None
+                    else np.sign(np.abs(observed - predicted))
+                )
         losses = as_floats(self.function(self._shown(observed), self._shown(predicted)), "the loss").ravel()
         if len(losses) not in (1, len(observed)):
             raise ArgumentError(f"`loss` must return one number, or one for each row, not {len(losses)}.")

@@ -142,7 +142,7 @@ def _predictor(fit: Any, training: pd.DataFrame) -> Callable[[pd.DataFrame], Any
 
     if not hasattr(fit, "predict") and not callable(fit):
         raise InputError(
-            f"`method` must return a fit with `predict`, or a function of new rows, not a {type(fit).__name__}."
+            f"`method` must return a fit with `predict`, or a function of rows, not a {type(fit).__name__}."
         )
     return predict
 

@@ -33,7 +33,10 @@ def squared_parts(predicted: Floats, truth: Floats, noise: Floats, drawn: int) -
         squares = np.square(deviations)
         variance, shares = squares.sum(axis=0) / counts, 1 / (counts * len(counts))
         # Each fit's pull on the two estimates. The fits are independent, so the squares of these add up.
-        on_bias, on_variance = deviations @ (2 * bias * shares), squares @ shares - is_known @ (variance * shares)
+        on_bias, on_variance = (
+            deviations @ (2 * bias * shares),
+            squares @ shares - is_known @ (variance * shares),
+        )
         pulls = (on_bias, on_variance, np.zeros(1), on_bias + on_variance)
         by_point = (bias * bias, variance, noise, bias * bias + variance + noise)
         correction = len(predicted) / (len(predicted) - 1)

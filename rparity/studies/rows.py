@@ -25,7 +25,7 @@ _FOR_MISSING = ("is.na(", "addNA(")
 
 
 class Rows(NamedTuple):
-    """`observed` holds numbers, or the codes of classes. `places` are the rows' positions in what was given."""
+    """`observed` holds numbers, or the codes of classes. `places` are positions in the user's data."""
 
     table: pd.DataFrame
     observed: Floats
@@ -122,7 +122,11 @@ def formula_columns(candidates: Candidates, table: pd.DataFrame) -> list[Any]:
 def _used_columns(candidates: Candidates, table: pd.DataFrame) -> list[Any]:
     read = {*formula_columns(candidates, table), ".weights", ".offset"}
     is_dotted = any(has_dot(one.formula) for one in candidates.each)
-    return [name for name in table.columns.unique() if name in read or (not is_dotted and name in candidates.names)]
+    return [
+        name
+        for name in table.columns.unique()
+        if name in read or (not is_dotted and name in candidates.names)
+    ]
 
 
 def _checked_test(test: pd.DataFrame, candidates: Candidates, table: pd.DataFrame) -> pd.DataFrame:
@@ -140,7 +144,10 @@ def response_label(candidates: Candidates) -> str:
 
 def _response(candidates: Candidates, table: pd.DataFrame) -> Any:
     label = response_label(candidates)
-    if candidates.name in variable_names(candidates.first.formula.node.children()[0]) and len(candidates.each) > 1:
+    if (
+        candidates.name in variable_names(candidates.first.formula.node.children()[0])
+        and len(candidates.each) > 1
+    ):
         raise InputError(f"`{candidates.name}` changes the response, so the errors could not be compared.")
     response = as_variable(evaluate_text(label, table, candidates.first.variables), label)
     if isinstance(response, Columns) or len(response) != len(table):
@@ -178,7 +185,7 @@ def _complete(rows: Rows, candidates: Candidates, used: list[Any], name: str) ->
     if is_gap.all():
         raise InputError(f"`{name}` has no {'complete ' * bool(len(is_gap))}rows.")
     if (is_infinite := np.isinf(rows.observed) & ~is_gap).any():
-        row = rows.table.index[is_infinite.argmax()]
+        row = rows.table.index[int(is_infinite.argmax())]
         raise InputError(f"The response is infinite in row {row} of `{name}`. Leave such rows out first.")
     places = np.flatnonzero(~is_gap)
     return (rows.take(places) if is_gap.any() else rows)._replace(places=places)

@@ -50,7 +50,9 @@ class Population:
         self.x, self.fixed = x, None if callable(x) else self.points(x, "x")
         self.size = len(self.fixed.table) if self.fixed and n is None else whole_number(n, "n", 1, 10**8)
         if self.fixed and len(self.fixed.table) != self.size:
-            raise InputError(f"`n` is {self.size}, but the fixed design `x` has {len(self.fixed.table)} rows.")
+            raise InputError(
+                f"`n` is {self.size}, but the fixed design `x` has {len(self.fixed.table)} rows."
+            )
         self.at_fixed = self.fixed and self.expected(self.fixed)
 
     def points(self, given: Any, argument: str) -> Points:
@@ -59,11 +61,16 @@ class Population:
         else:
             values = to_python(as_vector(given, argument)).copy()
             columns = list(values.T) if values.ndim == 2 else [values]
-            points = Points(frame_of(self._column_names(len(columns), argument), columns, row_numbers(len(values))), values)
+            points = Points(
+                frame_of(self._column_names(len(columns), argument), columns, row_numbers(len(values))),
+                values,
+            )
         if not len(points.table.index):
             raise InputError(f"`{argument}` has no rows.")
         if self.varied in points.table.columns:
-            raise InputError(f"`over` names `{self.varied}`, but a column of `{argument}` hides it. Rename one.")
+            raise InputError(
+                f"`over` names `{self.varied}`, but a column of `{argument}` hides it. Rename one."
+            )
         return points
 
     def _column_names(self, count: int, argument: str) -> list[str]:
@@ -86,7 +93,9 @@ class Population:
             return probabilities(values), None
         spread = self.sigma(*points)
         if values.ndim > 1 or spread.ndim > 1 or spread.min() < 0:
-            raise InputError("`truth` and `sigma` must give one number for each row, and `sigma` none below 0.")
+            raise InputError(
+                "`truth` and `sigma` must give one number for each row, and `sigma` none below 0."
+            )
         return values, spread
 
     def _drawn(self) -> Points:
@@ -106,7 +115,8 @@ class Population:
             above = np.cumsum(values[:, :0:-1], axis=1)
             codes = (stream.uniforms(self.size)[:, None] < above).sum(axis=1)
             y, observed = Factor(codes, class_levels(values)).to_pandas(), codes.astype(float)
-        columns = {str(name): points.table._get_column_array(at) for at, name in enumerate(points.table.columns.tolist())}  # type: ignore[operator]
+        names = map(str, points.table.columns.tolist())
+        columns = dict(zip(names, points.table._iter_column_arrays(), strict=True))  # type: ignore[operator]
         columns[self.response] = y
         return Rows(frame_of(list(columns), list(columns.values()), points.table.index), observed)
 
@@ -137,7 +147,9 @@ def _response_name(candidates: Candidates) -> str:
     node = candidates.first.formula.node.children()[0]
     node = node.children()[-1] if function_name(node) in ("factor", "as.factor") else node
     if not isinstance(node, Name):
-        raise InputError('A simulated response needs a bare name, as in "y ~ x". Put any transformation in `truth`.')
+        raise InputError(
+            'A simulated response needs a bare name, as in "y ~ x". Put any transformation in `truth`.'
+        )
     return node.text
 
 

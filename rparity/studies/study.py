@@ -50,7 +50,7 @@ class Choice(NamedTuple):
 
 
 def choose(labels: "pd.Index[Any]", errors: Floats, se: Floats, flexibility: Floats, lost: Array) -> Choice:
-    """A setting that has `lost` more predictions than another was spared its hardest rows, so it cannot win."""
+    """A setting that has `lost` more predictions than another was spared hard rows, so cannot win."""
     is_known, values = ~np.isnan(errors), labels.tolist()
     if not is_known.any():
         return Choice(None, None, True)
@@ -60,7 +60,9 @@ def choose(labels: "pd.Index[Any]", errors: Floats, se: Floats, flexibility: Flo
         # The setting orders the models exactly, and the measured flexibility only tells which way.
         both = is_known & ~np.isnan(flexibility)
         order = flexibility[both][np.argsort(labels[both])]
-        rises = bool((np.arange(len(order)) - (len(order) - 1) / 2) @ np.argsort(np.argsort(order, stable=True)) >= 0)
+        rises = bool(
+            (np.arange(len(order)) - (len(order) - 1) / 2) @ np.argsort(np.argsort(order, stable=True)) >= 0
+        )
         flexibility = np.array(values) * (1 if rises else -1)
     best = eligible[np.lexsort((flexibility[eligible], errors[eligible]))[0]]
     near = eligible[errors[eligible] <= errors[best] + np.nan_to_num(se[best])]

@@ -81,7 +81,9 @@ class Trials:
         candidate = self.candidates.each[at]
         try:
             fitted = self.candidates.fit(candidate, train.table)
-            predicted, reason = self._predict(fitted, candidate, test) if len(test.index) else (np.empty(0), "")
+            predicted, reason = (
+                self._predict(fitted, candidate, test) if len(test.index) else (np.empty(0), "")
+            )
             own = self._predict(fitted, candidate, train.table)[0] if self.loss else None
         except Exception as error:  # A method may be anyone's, and raise anything.
             return Outcome(np.full((1, len(test)), np.nan), [Training()], [failure_from(error, at, where)])
@@ -114,7 +116,9 @@ class Trials:
         scores = self._scored(train, own)
         if not isinstance(fit := fitted.fit, LinearModel) or not fit.df_residual:
             return scores
-        with warnings.catch_warnings(action="ignore"):  # Its warnings are about the tests, which are not used.
+        with warnings.catch_warnings(
+            action="ignore"
+        ):  # Its warnings are about the tests, which are not used.
             return scores._replace(adj_r_squared=summary(fit).adj_r_squared, residual_ms=fit.dispersion)
 
     def _of_polynomial(self, train: Rows, own: Floats, degree: int) -> Training:
@@ -123,7 +127,9 @@ class Trials:
         if not (df and total):
             return scores
         mean_square = float(residuals @ residuals) / df
-        return scores._replace(adj_r_squared=1 - mean_square / total if degree else 0.0, residual_ms=mean_square)
+        return scores._replace(
+            adj_r_squared=1 - mean_square / total if degree else 0.0, residual_ms=mean_square
+        )
 
 
 def _joined(parts: Sequence[Outcome]) -> Outcome:

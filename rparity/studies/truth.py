@@ -30,14 +30,16 @@ class OfRows:
         self.parameters = _required(given) if callable(given) else []
 
     def __call__(self, table: pd.DataFrame, only: Any = None) -> Floats:
-        """The values as a vector, or as a matrix. `only` is the vector or matrix that the table stands for."""
+        """The values as a vector, or as a matrix. `only` is the array that the table stands for."""
         count, given = len(table.index), self.given
         if isinstance(given, str):
             given = evaluate_text(given, table, self.variables)
             given = getattr(given, "values", given)
         elif len(self.parameters) > 1:
             if absent := [name for name in self.parameters if name not in table]:
-                raise ArgumentError(f"`{self.argument}` takes `{absent[0]}`, which is not among the predictors.")
+                raise ArgumentError(
+                    f"`{self.argument}` takes `{absent[0]}`, which is not among the predictors."
+                )
             given = given(**{name: table[name].to_numpy(copy=True) for name in self.parameters})
         elif callable(given):
             is_named = only is None and len(self.parameters) == 1 and self.parameters[0] in table
@@ -57,7 +59,9 @@ def _required(function: Any) -> list[str]:
         parameters = inspect.signature(function).parameters.values()
     except ValueError:  # Some functions of C have no signature.
         return []
-    return [one.name for one in parameters if one.default is one.empty and one.kind is one.POSITIONAL_OR_KEYWORD]
+    return [
+        one.name for one in parameters if one.default is one.empty and one.kind is one.POSITIONAL_OR_KEYWORD
+    ]
 
 
 def predictor_columns(candidates: Candidates, table: pd.DataFrame) -> list[Any]:
@@ -80,5 +84,7 @@ def probabilities(values: Floats, levels: Sequence[str] | None = None) -> Floats
             "each. For a numeric response, give the noise's standard deviation `sigma`."
         )
     if levels is not None and matrix.shape[1] != len(levels):
-        raise InputError(f"`truth` gives {matrix.shape[1]} probabilities, but there are {len(levels)} classes.")
+        raise InputError(
+            f"`truth` gives {matrix.shape[1]} probabilities, but there are {len(levels)} classes."
+        )
     return matrix

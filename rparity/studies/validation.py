@@ -48,7 +48,9 @@ def cross_validate(
     prepared = prepare(candidates_of(formula, None, method, settings, env), data)
     candidates, scorer = prepared.candidates, Loss(loss, prepared.levels)
     if len(candidates.each) > 1:
-        raise ArgumentError("cross_validate() takes one formula. To compare several, use flexibility_curve().")
+        raise ArgumentError(
+            "cross_validate() takes one formula. To compare several, use flexibility_curve()."
+        )
     holdout = hold_out(prepared, folds)
     outcomes = held_out_outcomes(prepared, holdout, n_jobs, "cross_validate")
     counts, errors = holdout.fold_errors(scorer, [outcome.predicted[0] for outcome in outcomes])

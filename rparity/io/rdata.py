@@ -19,7 +19,7 @@ from rparity.io.source import Source, content_of
 def readRDS(file: Source) -> Any:
     """Read the object that R's `saveRDS` wrote: a frame, a vector, a factor, a matrix or a list of these.
 
-    R: `base::readRDS`. A named list becomes a dict. Nothing in the file is run.
+    R: `base::readRDS`. Not supported: `refhook`. A named list becomes a dict. Nothing in the file is run.
 
     >>> r.readRDS("survey.rds")  # doctest: +SKIP
     """
@@ -30,7 +30,7 @@ def readRDS(file: Source) -> Any:
 def load(file: Source) -> dict[str, Any]:
     """Read the objects that R's `save` wrote, as a dict by name.
 
-    R: `base::load`, but it returns the objects and defines no variables. Not supported: `envir`.
+    R: `base::load`, but it returns the objects and defines no variables. Not supported: `envir`, `verbose`.
 
     >>> r.load("study.RData")["patients"]  # doctest: +SKIP
     """

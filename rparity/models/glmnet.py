@@ -102,8 +102,9 @@ def glmnet(
     """Fit the lasso (`alpha=1`), ridge regression (`alpha=0`) or a mixture, for a path of penalties.
 
     R: `glmnet::glmnet`. Not supported: families other than "gaussian", `offset`, `pmax`, `lower.limits`,
-    `upper.limits`, `type.gaussian`, `relax`, `trace.it`. Each fit converges fully, which meets any
-    `thresh` and `maxit`. `control` takes those two, `fdev`, `devmax`, `mnlam` and `dfmax`.
+    `upper.limits`, `type.gaussian`, `relax`, `trace.it`, `type.logistic`, `standardize.response`,
+    `type.multinomial`, `cox.ties`. Each fit converges fully, which meets any `thresh` and `maxit`. `control`
+    takes those two, `fdev`, `devmax`, `mnlam` and `dfmax`.
 
     >>> cars = r.data("mtcars")
     >>> r.glmnet(cars[["wt", "hp", "gear"]], cars["mpg"], lambda_=[4.5, 2]).df

@@ -69,6 +69,11 @@ class Decomposition(Result):
         )
 
 
+@generics.tidy.register(Decomposition)
+def _tidy(parts: Decomposition) -> Any:
+    return generics.tidy(parts.table)
+
+
 def _ratio(above: float, below: float) -> float:
     return above / below if below else math.inf if above > 0 else math.nan
 

@@ -54,6 +54,8 @@ class Method:
                 f"These can: {', '.join((*_OF_FORMULAS, *_OF_MATRICES))}."
             )
         self.settings, self.takes_any = self._settings()
+        if self.is_estimator and "formula" in self.settings:
+            raise ArgumentError(f"A study has its own formula. Pass the {self.name}'s `method` in its place.")
 
     def _settings(self) -> tuple[list[str], bool]:
         """The names of the settings, and whether any other is taken too."""

@@ -60,8 +60,10 @@ def prepare(candidates: Candidates, data: Any, test: Any = None) -> Prepared:
         places = subset_rows(subset, Scope(table, candidates.first.variables), table.index)
         table = table.take(places := places[places >= 0])
     used = _used_columns(candidates, table)
-    if candidates.method.own or candidates.method.is_estimator:
-        table = table[used] if not any(has_dot(one.formula) for one in candidates.each) else table
+    # Unused columns slow the splits, but a `.`, the hint for a misspelt name or a user's method needs them.
+    is_known = all(name in table or name in candidates.first.variables for name in candidates.names)
+    if is_known and len(used) < table.shape[1] and (candidates.method.own or candidates.method.is_estimator):
+        table = table[used]
     tables = {"data": table}
     if test is not None:
         tables["test"] = _checked_test(as_frame(test, "test"), candidates, table)

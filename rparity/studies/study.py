@@ -8,7 +8,9 @@ import pandas as pd
 
 from rparity import generics
 from rparity.arrays import Array, Floats
+from rparity.base.frames import row_numbers
 from rparity.generics import Result, as_method, frozen
+from rparity.inference.broom.table import one_row
 from rparity.studies.candidates import Candidates
 from rparity.studies.failures import Failures
 from rparity.studies.trials import Outcome
@@ -30,6 +32,11 @@ class Study(Result):
     def failures(self) -> pd.DataFrame:
         """Each fit that failed, and each that could not predict some `rows`, with its setting."""
         return self.failed.table()
+
+
+@generics.tidy.register(Study)
+def _tidy(study: Study) -> pd.DataFrame:
+    return study.table.reset_index().set_axis(row_numbers(len(study.table)))
 
 
 def reported_failures(candidates: Candidates, outcomes: Iterable[Outcome], errors: Array) -> Failures:
@@ -84,3 +91,8 @@ class Comparison(Study):
     def best_1se(self) -> Any:
         """The least flexible setting whose error is within one standard error of the least."""
         return self.choice.best_1se
+
+
+@generics.glance.register(Comparison)
+def _glance(study: Comparison) -> pd.DataFrame:
+    return one_row({"best": study.best, "best_1se": study.best_1se, "failures": len(study.failed.each)})

@@ -7,7 +7,8 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.errors import ArgumentError
-from rparity.generics import frozen
+from rparity.generics import frozen, glance
+from rparity.inference.broom.table import one_row
 from rparity.studies.candidates import candidates_of
 from rparity.studies.folds import hold_out, pooled
 from rparity.studies.leave_one_out import held_out_outcomes
@@ -23,6 +24,11 @@ class Validation(Study):
     measure: str
     error: float
     se: float
+
+
+@glance.register(Validation)
+def _glance(study: Validation) -> pd.DataFrame:
+    return one_row({"error": study.error, "se": study.se, "failures": len(study.failed.each)})
 
 
 @r_function

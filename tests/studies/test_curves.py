@@ -143,6 +143,7 @@ def test_a_learning_curve_trains_on_the_leading_rows():
         ({"over": {"speed": [1]}}, "hides it"),
         ({"over": [1, 2]}, "one name"),
         ({"over": {"d": [40]}}, "d = 40.*distinct points"),
+        ({"method": r.FormulaEstimator("dist ~ speed")}, "its own formula"),
         ({"folds": 51}, "too few"),
         ({"method": r.lowess}, "no predictions"),
         ({"wieghts": "speed"}, "Did you mean `weights`"),
@@ -162,3 +163,23 @@ def test_the_command_prints_the_librarys_curve(capsys, tmp_path):
         capsys.readouterr().out == f"{r.flexibility_curve('dist ~ poly(speed, d)', CARS, {'d': [1, 2, 3]})}\n"
     )
     assert path.read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_misspelt_column_gets_the_nearest():
+    with pytest.raises(r.RparityError, match="Did you mean `speed`"):
+        r.cross_validate("dist ~ sped", CARS)
+
+
+def test_studies_are_tidy():
+    curve = r.flexibility_curve("mpg ~ poly(hp, d)", MTCARS, {"d": [1, 2]}, folds="loo")
+    assert r.tidy(curve)["d"].tolist() == [1, 2]
+    assert r.glance(curve)["best"].item() == 2
+    assert r.glance(r.cross_validate("dist ~ speed", CARS))["failures"].item() == 0
+    assert r.tidy(r.decompose(r.lm("dist ~ speed", CARS)))["df"].tolist() == [1, 48, 49]
+
+
+def test_text_and_dates_survive_the_split():
+    days = pd.date_range("2020-01-01", periods=50, tz="UTC")
+    d = CARS.assign(day=days, g=["a", "b"] * 25, count=np.arange(50))
+    errors = [r.cross_validate(f"dist ~ {time} + g", d, np.arange(50) % 5).error for time in ("day", "count")]
+    assert errors[0] == pytest.approx(errors[1])

@@ -1,7 +1,6 @@
 from .base.aliases import (
     coefficients,
     fitted_values,
-    margin_table,
     proportions,
     rep_len,
     resid,
@@ -10,16 +9,15 @@ from .base.aliases import (
 )
 from .base.correlation import cor, cov
 from .base.cut import cut
-from .base.density import density
-from .base.ecdf import ecdf
 from .base.factors import as_factor, droplevels, factor, gl, interaction, levels, nlevels, ordered, relevel
 from .base.frames import data_frame
 from .base.groups import tapply
+from .base.margins import addmargins, margin_table, prop_table
 from .base.moments import scale, sd, var
 from .base.quantiles import IQR, fivenum, mad, quantile
 from .base.rounding import signif
 from .base.sequences import expand_grid, rep, seq
-from .base.tables import addmargins, prop_table, table
+from .base.tables import table
 from .datasets import data
 from .distributions.functions import (
     dbeta,
@@ -100,11 +98,13 @@ from .inference.coeftest import coeftest
 from .inference.collinearity import alias, vif
 from .inference.cv_glm import cv_glm
 from .inference.cv_glmnet import cv_glmnet
+from .inference.density import density
+from .inference.ecdf import ecdf
 from .inference.htest.correlation import cor_test
 from .inference.htest.counts import chisq_test
 from .inference.htest.fisher import fisher_test
 from .inference.htest.means import t_test
-from .inference.htest.multiple import p_adjust, pairwise_t_test
+from .inference.htest.multiple import p_adjust, pairwise_t_test, pairwise_wilcox_test
 from .inference.htest.normality import shapiro_test
 from .inference.htest.proportions import binom_test, prop_test
 from .inference.htest.ranks import kruskal_test, wilcox_test
@@ -316,6 +316,7 @@ __all__ = [
     "p_adjust",
     "pairs",
     "pairwise_t_test",
+    "pairwise_wilcox_test",
     "pbeta",
     "pbinom",
     "pchisq",

@@ -62,7 +62,8 @@ def _interval_labels(points: Floats, include_lowest: bool, right: bool, digits: 
             break
     else:
         return [f"Range_{number}" for number in range(1, len(points))]
-    ends = [{"inf": " Inf", "-inf": "-Inf"}.get(end, end) for end in ends]
+    # R pads Inf to the width of -Inf, if that is a break too.
+    ends = [{"inf": " Inf" if ends[0] == "-inf" else "Inf", "-inf": "-Inf"}.get(end, end) for end in ends]
     labels = [f"({low},{high}]" if right else f"[{low},{high})" for low, high in itertools.pairwise(ends)]
     if include_lowest:
         end = 0 if right else -1

@@ -27,6 +27,21 @@ def unnamed_axis(count: int) -> pd.RangeIndex:
     return pd.RangeIndex.from_range(range(1, count + 1), name="")
 
 
+def unprinted(labels: "pd.Index[Any]") -> "pd.Index[Any]":
+    """Labels for a result to which R gives no names: it aligns with the data, but prints without them."""
+    return labels.rename("") if labels.nlevels == 1 else labels.view()
+
+
+def is_automatic(labels: "pd.Index[Any]") -> bool:
+    """Whether the labels merely count the rows."""
+    return isinstance(labels, pd.RangeIndex) and labels.start in (0, 1) and labels.step == 1
+
+
+def matrix_rows(labels: "pd.Index[Any] | None", count: int) -> "pd.Index[Any]":
+    """The labels of a matrix made from a table's rows. R drops those that merely count."""
+    return unnamed_axis(count) if labels is None else unprinted(labels) if is_automatic(labels) else labels
+
+
 def is_table(data: object) -> bool:
     """Whether a value has named columns."""
     if isinstance(data, np.ndarray):
@@ -193,8 +208,9 @@ def data_frame(
 ) -> pd.DataFrame:
     """A frame from keywords, dicts, vectors, matrices and other frames, with rows labelled 1..n.
 
-    R: `base::data.frame`. Short columns are recycled. The rows take their labels from `row_names` (the
-    labels, or a column's name or number), or else from the first frame or unnamed Series that has some.
+    R: `base::data.frame`. Not supported: `check.rows`, `fix.empty.names`. Short columns are recycled. The
+    rows take their labels from `row_names` (the labels, or a column's name or number), or else from the first
+    frame or unnamed Series that has some.
 
     >>> r.data_frame(x=[1.5, None], g="a")
          x  g

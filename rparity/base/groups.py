@@ -14,6 +14,7 @@ from rparity.base.cells import cell_codes, check_cell_count, grouping_arguments
 from rparity.base.columns import as_column
 from rparity.base.frames import is_table
 from rparity.base.labelled import name_index, named_matrix, named_vector
+from rparity.base.labelled_array import LabelledArray
 from rparity.base.moments import sd, var
 from rparity.base.quantiles import IQR, fivenum, mad, median, quantile
 from rparity.base.vectors import (
@@ -156,15 +157,15 @@ def in_all_cells(results: Any, occupied: Array, default: Any = np.nan) -> Any:
 
 
 def _labelled_cells(values: Any, factors: Sequence[Factor], names: Sequence[str | None]) -> Any:
+    if len(factors) > 2:
+        levels = tuple(factor.levels for factor in factors)
+        cells = np.asarray(values).reshape(list(map(len, levels)), order="F")
+        return LabelledArray(cells, levels, tuple(name or "" for name in names))
     axes = [name_index(factor.levels) for factor in factors]
     for axis, name in zip(axes, names, strict=True):
         axis.name = name
     if len(axes) == 1:
         return named_vector(values, axes[0])
-    if len(axes) > 2:
-        return named_vector(
-            values, pd.MultiIndex.from_product(axes[::-1]).reorder_levels(range(len(axes))[::-1])
-        )
     matrix = np.asarray(values).reshape(len(axes[1]), len(axes[0])).T
     return (named_matrix if matrix.dtype.kind in "fib" else pd.DataFrame)(matrix, axes[0], axes[1])
 
@@ -182,7 +183,7 @@ def tapply(
     """`FUN` of the values in each group: a Series for one factor, and a frame for two.
 
     R: `base::tapply`. `FUN` is given a NumPy array, and `na_rm=True` works with NumPy's functions too.
-    More factors give a Series with an index level for each. Results of several values come in a dict.
+    More factors give an array that is indexed as a table is. Results of several values come in a dict.
 
     >>> r.tapply([1, 2, 6], ["a", "b", "a"], np.mean).to_dict()
     {'a': 3.5, 'b': 2.0}

@@ -9,7 +9,7 @@ import pandas as pd
 from rparity.arguments import r_function
 from rparity.arrays import Floats
 from rparity.base.correlation import CACHED_BLOCK, associate, deviations, dwarfs_rounding
-from rparity.base.frames import as_matrix, is_table, unnamed_axis
+from rparity.base.frames import as_matrix, is_table, matrix_rows
 from rparity.base.labelled import named_matrix
 from rparity.base.vectors import as_floats, without_missing
 from rparity.errors import ArgumentError, InputError
@@ -76,7 +76,9 @@ def _per_column(given: Any, count: int, argument: str) -> Floats:
 
 def _means(matrix: Floats) -> Floats:
     """Column means that skip `NA`, and are exact for a constant column."""
-    means: Floats = np.einsum("ij->j", matrix) / len(matrix)
+    # A mean of a few short decimals often lies on a rounding tie, so its last bit decides what is printed.
+    precision = np.longdouble if matrix.size <= 10_000 else np.float64
+    means: Floats = (np.einsum("ij->j", matrix, dtype=precision) / len(matrix)).astype(np.float64)
     for j in np.flatnonzero(np.isnan(means)):
         present = without_missing(matrix[:, j])
         means[j] = present.sum() / len(present)
@@ -137,9 +139,7 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     values, centres, scales = standardise(matrix.values, center, scale)
     if matrix.columns is None:
         return values
-    frame = named_matrix(
-        values, unnamed_axis(len(values)) if matrix.rows is None else matrix.rows, matrix.columns
-    )
+    frame = named_matrix(values, matrix_rows(matrix.rows, len(values)), matrix.columns)
     for name, used in (("scaled:center", centres), ("scaled:scale", scales)):
         if used is not None:
             frame.attrs[name] = dict(zip(matrix.columns.tolist(), used.tolist(), strict=True))

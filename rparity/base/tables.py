@@ -1,26 +1,25 @@
-"""Contingency tables: counting, proportions and margins."""
+"""Contingency tables, and counting into them."""
 
 import ast
 import dataclasses
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from rparity.arguments import match_arg, r_function, whole_number
+from rparity.arguments import match_arg, r_function
 from rparity.arrays import Array, Floats
 from rparity.base.call_site import typed_arguments
 from rparity.base.cells import all_cells
 from rparity.base.factors import NA_LEVEL, make_factor
 from rparity.base.frames import as_frame, as_matrix, is_table, row_numbers
-from rparity.base.labelled import frame_of, name_index
+from rparity.base.labelled import frame_of, name_index, named_vector
 from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
 from rparity.generics import Result, frozen
-from rparity.layout.missing import undefined
 
 MOST_CELLS = 100_000_000
 
@@ -62,6 +61,21 @@ class Table(Result, NDArrayOperatorsMixin):
         return dataclasses.replace(self, values=self.values.round(decimals))
 
     __round__ = round
+
+    def cumsum(self, axis: Any = None, dtype: Any = None, out: None = None) -> Any:
+        """Running totals: by level for one dimension, and otherwise as NumPy gives them."""
+        totals = self.values.cumsum(axis, dtype)
+        return named_vector(totals, name_index(self.levels[0])) if self.ndim == 1 else totals
+
+    def sort_values(self, *, ascending: bool = True) -> "Table":
+        """R's `sort` of a table of one dimension. Equal counts keep their order."""
+        if self.ndim > 1:
+            raise InputError(f"Only a table of one dimension can be sorted, but this has {self.ndim}.")
+        order = pd.Series(self.values).sort_values(ascending=ascending, kind="stable").index
+        return cast(Table, self[order.to_numpy()])
+
+    def to_numpy(self) -> Array:
+        return self.values.copy()
 
     def to_pandas(self) -> "pd.Series[Any] | pd.DataFrame":
         """A frame for two dimensions; otherwise a Series, indexed by the levels."""
@@ -124,6 +138,8 @@ class Table(Result, NDArrayOperatorsMixin):
                 levels[axis] = tuple(levels[axis][position] for position in chosen)
             else:
                 del levels[axis], names[axis]
+        if len(levels) == 1 < self.ndim:  # To R, a row or a column is a named vector.
+            return named_vector(values, name_index(levels[0]))
         return Table(values, tuple(levels), tuple(names)) if levels else values.item()
 
 
@@ -223,75 +239,3 @@ def _counted_factor(x: Any, name: str, exclude: Any, use_na: str | None) -> Fact
     if NA_LEVEL not in levels and (use_na == "always" or (use_na == "ifany" and has_na)):
         levels.append(NA_LEVEL)
     return factor.with_levels(levels)
-
-
-def _axes(margin: Any, x: Table) -> tuple[int, ...]:
-    """The axes, from 0, that R's `margin` names or numbers from 1."""
-    axes = []
-    for each in [margin] if isinstance(margin, str | int) else np.ravel(margin).tolist():
-        if isinstance(each, str):
-            if each not in x.names:
-                raise NotFoundError(f"The table has no dimension `{each}`.{did_you_mean(each, x.names)}")
-            axes.append(x.names.index(each))
-        elif each == 0:
-            raise InputError("`margin` counts from 1, as in R: 1 is the rows and 2 the columns.")
-        else:
-            axes.append(whole_number(each, "margin", 1, x.ndim) - 1)
-    return tuple(axes)
-
-
-@r_function
-def prop_table(x: Any, margin: Any = None) -> Any:
-    """Each entry as a share of the total or, with `margin` 1 or 2, of its row or column.
-
-    R: `base::prop.table`. A frame, a Series or an array comes back as the same type.
-
-    >>> r.prop_table(r.table(["a", "b", "a", "a"]))["a"]
-    0.75
-    """
-    counts = as_table(x)
-    kept = () if margin is None else _axes(margin, counts)
-    totals = np.add.reduce(
-        counts.values, tuple([a for a in range(counts.ndim) if a not in kept]), keepdims=True
-    )
-    if totals.all() and counts.values.dtype.kind != "f":
-        shares = counts.values / totals
-    else:
-        with np.errstate(all="ignore"):
-            shares = counts.values / totals
-        shares = np.where(np.isnan(totals), np.nan, undefined(shares))
-    if isinstance(x, pd.DataFrame | pd.Series):
-        return type(x)(shares, *x.axes)
-    return Table(shares, counts.levels, counts.names) if x is counts else shares
-
-
-@r_function
-def addmargins(A: Any, margin: Any = None, FUN: Any = None) -> Table:
-    """The table with sums added: a last row for `margin` 1, a last column for 2, and by default both.
-
-    R: `stats::addmargins`. Not supported: `quiet` (no message is printed). `FUN` is a function, or a dict
-    of functions whose keys label the new rows and columns.
-
-    >>> r.addmargins(r.table(["a", "b", "a"]))["Sum"]
-    3.0
-    """
-    counts = as_table(A, "A")
-    functions = {"Sum": None} if FUN is None else _named_functions(FUN)
-    values, levels = counts.values.astype(np.float64), list(counts.levels)
-    for axis in range(counts.ndim) if margin is None else _axes(margin, counts):
-        margins = [
-            np.add.reduce(values, axis, keepdims=True)
-            if function is None
-            else np.expand_dims(np.apply_along_axis(function, axis, values), axis)
-            for function in functions.values()
-        ]
-        values = np.concatenate([values, *margins], axis)
-        levels[axis] += tuple(functions)
-    return Table(values, tuple(levels), counts.names)
-
-
-def _named_functions(given: Any) -> Mapping[str, Callable[[Floats], Any]]:
-    functions = given if isinstance(given, Mapping) else {getattr(given, "__name__", ""): given}
-    if not all(map(callable, functions.values())):
-        raise ArgumentError("`FUN` must be a function, or a dict of functions.")
-    return functions

@@ -26,6 +26,7 @@ _UNDERSCORED = frozenset(("seq_len", "seq_along", "ordered_result"))
 # Conversions that have no counterpart in R.
 _UNSEEN = frozenset(("values", "to_numpy", "tolist", "to_list", "array", "asarray", "copy", "compute"))
 _METHODS = {"dropna": "na.omit", "isna": "is.na", "std": "sd", "isin": "%in%"}
+_FUNCTIONS = {"len": "length", "where": "ifelse"}
 _MOST_LISTED = 20
 # Arguments whose strings hold R code.
 EXPRESSIONS = frozenset(("subset", "weights", "offset"))
@@ -117,6 +118,8 @@ def _call(source: ast.Call) -> Node:
                 return infix(translate(target), "%in%", values[0])
             function: Node = Name(_METHODS.get(name, name))
             values.insert(0, translate(target))
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)) if name in _FUNCTIONS:
+            function = Name(_FUNCTIONS[name])
         case _:
             function = translate(source.func)
     is_frame = function == Name("data.frame")
@@ -137,6 +140,9 @@ def _argument(source: ast.expr, name: str | None) -> Node:
 
 
 def _plus(source: ast.expr, step: int) -> Node:
+    match source:
+        case ast.BinOp(rest, ast.Add(), ast.Constant(added)) if added == -step:
+            return translate(rest)
     node = translate(source)
     if isinstance(node, Number):
         return Number(node.value + step)

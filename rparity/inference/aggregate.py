@@ -21,15 +21,18 @@ from rparity.base.groups import (
     single_values,
 )
 from rparity.base.labelled import frame_of
+from rparity.base.labelled_array import MATRIX_COLUMNS
 from rparity.base.tables import Table, cross_tabulate
 from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, to_factor
 from rparity.errors import ArgumentError, FormulaError, InputError
+from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.deparse import deparse, quote_name
 from rparity.formula.formula import Formula, as_formula
 from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.syntax import variable_names
 from rparity.formula.terms import DOT
 from rparity.formula.values import Columns, Value
+from rparity.generics import frozen
 
 Named = list[tuple[str, Vector]]
 
@@ -116,9 +119,17 @@ def _summarise(values: Named, by: Named, FUN: GroupFunction, drop: bool) -> pd.D
         (name, _key_column(vector, factor, key))
         for (name, vector), factor, key in zip(by, factors, keys, strict=True)
     ]
+    matrices = []
     for name, vector in values:
-        columns += _result_columns(name, single_values(groups.apply(FUN, vector, name)), groups.sizes > 0)
-    return frame_of([name for name, _ in columns], [column for _, column in columns], row_numbers(count))
+        results = single_values(groups.apply(FUN, vector, name))
+        parts = list(_result_columns(name, results, groups.sizes > 0))
+        columns += parts
+        if len(parts) > 1:
+            matrices.append([label for label, _ in parts])
+    frame = frame_of([name for name, _ in columns], [column for _, column in columns], row_numbers(count))
+    if matrices:
+        frame.attrs[MATRIX_COLUMNS] = matrices
+    return frame
 
 
 @r_function
@@ -161,6 +172,13 @@ def aggregate(
     else:
         values, groups = _from_vectors(x, by)
     return _summarise(values, groups, group_function(FUN, args, kwargs), drop)
+
+
+@frozen
+class FormulaTable(Table):
+    """A table that remembers the `call` of `xtabs`, for its summary."""
+
+    call: ModelCall
 
 
 def _classifier(vector: Vector, add_na: bool, exclude: Any, drop_unused_levels: bool) -> Factor:
@@ -212,6 +230,13 @@ def xtabs(
         drop_unused_levels=False,
         finite=False,
     )
+    given = {"formula": formula, "data": data, "subset": subset}
+    call = record_call("xtabs", list(given), given)
+    table = _tabulate(frame, na_rm, addNA, exclude, drop_unused_levels)
+    return FormulaTable(table.values, table.levels, table.names, call)
+
+
+def _tabulate(frame: ModelFrame, na_rm: bool, addNA: bool, exclude: Any, drop_unused_levels: bool) -> Table:
     terms = frame.terms
     if not terms.terms or max(terms.order) > 1:
         raise FormulaError('xtabs() needs variables joined by + on the right, as in "~ a + b".')

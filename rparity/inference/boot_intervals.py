@@ -14,6 +14,7 @@ from rparity.formula.calls import ModelCall, record_call
 from rparity.generics import Result, frozen
 from rparity.inference.boot import Bootstrap, statistic_values
 from rparity.inference.boot_influence import influence_values
+from rparity.layout.rounding import round_number
 
 Transform = Callable[[Any], Any]
 
@@ -197,8 +198,8 @@ def _order_statistics(values: Floats, tails: Floats) -> tuple[Floats, Floats]:
     """The ranks of these quantiles, and the values there, interpolated on the normal scale."""
     ordered = np.sort(values[np.isfinite(values)])
     count = len(ordered)
-    ranks = (count + 1) * tails
-    return ranks.round(2), np.interp(ndtri(tails), ndtri(np.arange(1, count + 1) / (count + 1)), ordered)
+    ranks = np.vectorize(round_number)((count + 1) * tails, 2)
+    return ranks, np.interp(ndtri(tails), ndtri(np.arange(1, count + 1) / (count + 1)), ordered)
 
 
 def _adjusted(tails: Floats, replicates: _Replicates, influence: Floats) -> Floats:

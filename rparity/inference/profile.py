@@ -42,6 +42,9 @@ def _confint(fit: GeneralizedLinearModel, parm: Any = None, level: float = 0.95)
     for row, column in enumerate(chosen):
         if column in kept:
             limits[row] = _crossings(*_profile(fit, kept.index(column), reach), cutoffs)
+            # The profile of a separated fit is mostly noise, and can cross on the wrong side.
+            offsets = limits[row] - fit.solution.estimates[kept.index(column)]
+            limits[row, offsets * cutoffs < 0] = np.nan
             if np.isnan(limits[row]).any():
                 warn(f"The profile of `{names[column]}` is too flat to reach a limit, which is therefore NA.")
     if len(chosen) == 1:

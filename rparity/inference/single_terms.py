@@ -62,6 +62,8 @@ class Comparison:
     @np.errstate(all="ignore")
     def tests(self, test: str) -> dict[str, Floats]:
         """The columns of a test."""
+        if test == "none":
+            return {}
         fit, df = self.fit, np.where(self.df > 0, self.df, np.nan)
         if test == "F":
             if fit.has_fixed_dispersion:
@@ -83,7 +85,7 @@ class Comparison:
 
     def table(self, labels: Sequence[str], test: str) -> AnovaTable:
         """What `drop1` and `add1` return."""
-        columns = self.columns() | ({} if test == "none" else self.tests(test))
+        columns = self.columns() | self.tests(test)
         heading = [
             f"Single term {'additions' if self.sign > 0 else 'deletions'}",
             "\nModel:",
@@ -100,13 +102,16 @@ def _blank_first(values: Floats) -> Floats:
     return blanked
 
 
+def known_test(fit: LinearFit, test: str) -> str:
+    """The full name of a test that applies to this kind of fit."""
+    tests = ("none", "Chisq", "LRT", "F")
+    return match_arg(test, tests if isinstance(fit, LinearModel) else (*tests, "Rao"), "test")
+
+
 def _checked(fit: LinearFit, scale: float, test: str, k: float) -> tuple[float, str, float]:
-    tests: tuple[str, ...] = ("none", "Chisq", "LRT", "F")
     if isinstance(fit, LinearModel):
         warn_if_perfect(fit)
-    else:
-        tests += ("Rao",)
-    return one_number(scale, "scale", 0), match_arg(test, tests, "test"), one_number(k, "k")
+    return one_number(scale, "scale", 0), known_test(fit, test), one_number(k, "k")
 
 
 @r_function

@@ -17,7 +17,7 @@ from rparity.base.labelled import frame_of, name_index
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.terms import Terms
 from rparity.inference.likelihood import equivalent_df, least_squares_misfit, one_fit, penalised_misfit
-from rparity.inference.single_terms import NONE, Comparison
+from rparity.inference.single_terms import NONE, Comparison, known_test
 from rparity.inference.submodels import DataSource, Submodels, fitted_to, submodels_of, submodels_within
 from rparity.inference.term_scope import Variables, addable, changed, droppable, labelled_terms, scope_terms
 from rparity.layout.numbers import format_number
@@ -108,29 +108,31 @@ class _Search:
         penalty = self.k * (equivalent_df(self.fit) - self.fit.rank + rank)
         return _Stop(move, rank, rss, least_squares_misfit(rss, self.count, self.scale) + penalty)
 
-    def best_move(self, trace: bool) -> str | None:
+    def best_move(self, trace: bool, test: str) -> str | None:
         """The move that lowers the criterion most, if any does. An aliased term goes before all others."""
         own, parts = list(self.own), []
         if self.lower is not None and (drops := droppable(term for term in own if term not in self.lower)):
-            trials = self._holding(self.terms).dropping(own, drops)
+            trials = self._holding(self.terms).dropping(own, drops, test == "Rao")
             moves = [f"- {self.own[term]}" for term in drops]
             if aliased := [move for move, (df, _) in zip(moves, trials.changes, strict=True) if not df]:
                 return aliased[-1]
-            parts.append((moves, Comparison(self.fit, trials, -1, self.count, self.scale, self.k).columns()))
+            parts.append((moves, Comparison(self.fit, trials, -1, self.count, self.scale, self.k)))
         if adds := addable([term for term in self.upper if term not in self.own]):
             labels = [self.upper[term] for term in adds]
-            trials = self._holding(changed(self.terms, "+", labels)).adding(own, adds)
+            trials = self._holding(changed(self.terms, "+", labels)).adding(own, adds, test == "Rao")
             moves = [f"+ {label}" for label in labels]
-            parts.append((moves, Comparison(self.fit, trials, 1, self.count, self.scale, self.k).columns()))
+            parts.append((moves, Comparison(self.fit, trials, 1, self.count, self.scale, self.k)))
         if not parts:
             return None
         labels = [NONE, *(move for moves, _ in parts for move in moves)]
-        rows = np.vstack([np.array(list(part.values())).T[at:] for at, (_, part) in enumerate(parts)])
-        order = np.argsort(rows[:, -1].round(_TIE_DECIMALS), kind="stable")
+        tables = [comparison.columns() | comparison.tests(test) for _, comparison in parts]
+        rows = np.vstack([np.array(list(table.values())).T[at:] for at, table in enumerate(tables)])
+        criteria = np.concatenate([comparison.criteria[at:] for at, (_, comparison) in enumerate(parts)])
+        order = np.argsort(criteria.round(_TIE_DECIMALS), kind="stable")
         order = order[rows[order, 0] != 0]
         if trace:
             index = name_index([labels[at] for at in order.tolist()])
-            print(AnovaTable.build(rows[order], index, name_index(list(parts[0][1])), ()))
+            print(AnovaTable.build(rows[order], index, name_index(list(tables[0])), ()))
         return labels[order[0]] if order[0] else None
 
 
@@ -192,12 +194,14 @@ def step(
     *,
     steps: int = 1000,
     k: float = 2,
+    test: str = "none",
     env: Mapping[str, Any] | None = None,
 ) -> Any:
     """Drop or add one term at a time while that lowers the AIC. The result's `anova` lists the steps.
 
     R: `stats::step`. Not supported: `keep`. `scope` is the largest model, as a formula or a fit, or a dict
     of "lower" and "upper". `direction` is "both", "backward" (the default without a scope) or "forward".
+    `test` adds columns to the tables of the trace, as for `drop1`.
 
     >>> r.step(r.lm("mpg ~ .", r.data("mtcars")), trace=0).formula
     mpg ~ wt + qsec + am
@@ -206,6 +210,7 @@ def step(
     if direction is None:
         direction = "backward" if scope is None else "both"
     direction = match_arg(direction, ("both", "backward", "forward"), "direction")
+    test = known_test(fit, test)
     most_steps = whole_number(min(one_number(steps, "steps", 0), 2**53), "steps")
     if not math.isfinite(first := penalised_misfit(fit, scale, k)):
         cause = (
@@ -222,7 +227,7 @@ def step(
     stops = [search.stop("")]
     if trace:
         _announce("Start", stops[0], search.terms)
-    while len(stops) <= most_steps and (move := search.best_move(bool(trace))):
+    while len(stops) <= most_steps and (move := search.best_move(bool(trace), test)):
         stop = search.stop(move)
         if trace:
             _announce("\nStep", stop, search.terms)

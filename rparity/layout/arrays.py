@@ -43,7 +43,7 @@ def slice_lines(
     shown = max(MAX_PRINT // max(shape[0] * shape[1], 1), 1)
     for place in places[:shown]:
         labels = [
-            f"{names[axis]} = {levels[axis][at]}" if levels else str(at + 1)
+            (f"{names[axis]} = " if names else "") + (levels[axis][at] if levels else str(at + 1))
             for axis, at in enumerate(place, 2)
         ]
         lines += [escape_controls(", , " + ", ".join(labels)), "", *lines_of(place), ""]

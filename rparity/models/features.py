@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.arrays import Floats
-from rparity.base.frames import as_frame, as_matrix, is_table, unnamed_axis
+from rparity.base.frames import as_frame, as_matrix, is_table, matrix_rows
 from rparity.base.vectors import Factor, as_vector, check_paired
 from rparity.errors import InputError
 from rparity.formula.design import Design, encode
@@ -17,7 +17,6 @@ from rparity.formula.rows import subset_rows
 from rparity.formula.scope import Scope
 from rparity.formula.values import Columns
 from rparity.models.classes import to_classes
-from rparity.models.flexible import is_automatic, unprinted
 
 
 class Features(NamedTuple):
@@ -44,8 +43,7 @@ class Features(NamedTuple):
         if not values.shape[1]:
             raise InputError(f"`{argument}` has no columns.")
         names = None if columns is None or columns.name == "" else tuple(map(str, columns.tolist()))
-        rows = unnamed_axis(len(values)) if rows is None else unprinted(rows) if is_automatic(rows) else rows
-        return cls(values, names, rows)
+        return cls(values, names, matrix_rows(rows, len(values)))
 
     def name(self, column: int) -> str:
         return f"`{self.names[column]}`" if self.names else f"column {column + 1}"

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-import pandas as pd
-
 from rparity import generics
 from rparity.errors import ArgumentError
 from rparity.formula.calls import ModelCall, record_call
@@ -46,13 +44,3 @@ def refuse_unused(function: str, form: str, **arguments: Any) -> None:
     for name, value in arguments.items():
         if value is not None:
             raise ArgumentError(f"{function}() does not use `{name}` when it is given {form}.")
-
-
-def unprinted(labels: "pd.Index[Any]") -> "pd.Index[Any]":
-    """Labels for a result to which R gives no names: it aligns with the data, but prints without them."""
-    return labels.rename("") if labels.nlevels == 1 else labels.view()
-
-
-def is_automatic(labels: "pd.Index[Any]") -> bool:
-    """Whether the labels merely count the rows."""
-    return isinstance(labels, pd.RangeIndex) and labels.start in (0, 1) and labels.step == 1

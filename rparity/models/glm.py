@@ -312,6 +312,11 @@ def _weights(fit: GeneralizedLinearModel, type: str = "prior") -> Any:
     return fit.frame.by_row(fit.prior_weight_array if is_prior else fit.solve_weights)
 
 
+@generics.sigma.register(GeneralizedLinearModel)
+def _sigma(fit: GeneralizedLinearModel) -> float:
+    return math.sqrt(fit.dispersion)
+
+
 @generics.deviance.register(GeneralizedLinearModel)
 def _deviance(fit: GeneralizedLinearModel) -> float:
     return fit.deviance

@@ -9,7 +9,7 @@ import pandas as pd
 from rparity import generics
 from rparity.arguments import match_arg, one_number, r_function, whole_number
 from rparity.arrays import Floats
-from rparity.base.frames import as_matrix, is_table
+from rparity.base.frames import as_matrix, is_automatic, is_table, unprinted
 from rparity.base.labelled import named_vector
 from rparity.base.vectors import Factor, as_vector
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
@@ -18,7 +18,7 @@ from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.replay import replay
 from rparity.formula.values import numbers
 from rparity.generics import as_method, frozen
-from rparity.models.flexible import FlexibleFit, is_automatic, typed_in_order, unprinted
+from rparity.models.flexible import FlexibleFit, typed_in_order
 from rparity.models.predictions import Prediction, refuse_data_argument
 from rparity.numerics.local_fits import LocalModel
 from rparity.numerics.loess import LoessCurve, fit_loess

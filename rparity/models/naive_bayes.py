@@ -9,8 +9,9 @@ import numpy as np
 from rparity import generics
 from rparity.arguments import match_arg, one_number, r_function
 from rparity.arrays import Floats, Ints
-from rparity.base.frames import as_frame, is_table
+from rparity.base.frames import as_frame, is_table, unprinted
 from rparity.base.labelled import name_index, named_matrix
+from rparity.base.labelled_array import LabelledArray
 from rparity.base.tables import Table
 from rparity.base.vectors import Factor, as_vector, check_paired
 from rparity.errors import ArgumentError, InputError
@@ -24,7 +25,7 @@ from rparity.formula.values import Columns, Value, kind, numbers
 from rparity.generics import frozen
 from rparity.models.classes import to_classes
 from rparity.models.features import response_classes
-from rparity.models.flexible import FlexibleFit, is_formula, refuse_unused, typed_in_order, unprinted
+from rparity.models.flexible import FlexibleFit, is_formula, refuse_unused, typed_in_order
 from rparity.models.predictions import refuse_data_argument
 from rparity.numerics.discriminant import posteriors
 
@@ -50,12 +51,12 @@ class NaiveBayes(FlexibleFit):
 
     @property
     def tables(self) -> dict[str, Any]:
-        """A `Table` for each factor, and a frame of means and standard deviations for each number."""
+        """A `Table` for each factor, and the means and standard deviations of each number."""
         tables: dict[str, Any] = {}
         for at, values in zip(self.frame.terms.predictors, self.conditionals, strict=True):
             name, factor = self.frame.terms.variable_names[at], _as_factor(self.frame.values[at])
             columns = ("[,1]", "[,2]") if factor is None else factor.levels
-            tables[name] = Table(
+            tables[name] = (LabelledArray if factor is None else Table)(
                 values.copy(), (self.apriori.levels[0], columns), (self.apriori.names[0], name)
             )
         return tables
@@ -75,7 +76,7 @@ def naiveBayes(
 ) -> NaiveBayes:
     """Classify by independent predictors: normal ones, and factors with `laplace` added to each count.
 
-    R: `e1071::naiveBayes`. Not supported: a contingency table as `data`. It takes a formula and data, or a
+    R: `e1071::naiveBayes`. Not supported: a contingency table as the data. It takes a formula and data, or a
     frame and its classes. A missing value is skipped, and the rest of its row is used.
 
     >>> fit = r.naiveBayes("Species ~ .", r.data("iris"))

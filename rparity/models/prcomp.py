@@ -10,7 +10,7 @@ from scipy.linalg import lapack
 
 from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats
-from rparity.base.frames import Matrix, as_frame, as_matrix, is_table, unnamed_axis
+from rparity.base.frames import Matrix, as_frame, as_matrix, is_table, matrix_rows, unnamed_axis
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.base.moments import standardise
 from rparity.errors import ArgumentError, FormulaError, InputError, NotFoundError, did_you_mean
@@ -74,6 +74,11 @@ class Prcomp(Result):
         return predict_components(self, newdata)
 
 
+def _as_r_matrix(x: Any, name: str) -> Matrix:
+    data = as_matrix(x, name)
+    return data._replace(rows=matrix_rows(data.rows, len(data.values)))
+
+
 def _variable_name(data: Matrix, position: int) -> str:
     return f"Column {position + 1}" if data.columns is None else f"`{data.columns[position]}`"
 
@@ -122,7 +127,8 @@ def prcomp(
 ) -> Prcomp:
     """The principal components of a table's columns, or of the variables of a formula such as "~ a + log(b)".
 
-    R: `stats::prcomp`. The sign of a component is arbitrary, and can differ between builds of LAPACK.
+    R: `stats::prcomp`. Not supported: `formula` (give it first, without its name). The sign of a component is
+    arbitrary, and can differ between builds of LAPACK.
 
     >>> r.prcomp(r.data("USArrests"), scale_=True).sdev.round(3)
     array([1.575, 0.995, 0.597, 0.416])
@@ -136,10 +142,12 @@ def prcomp(
             raise FormulaError('prcomp() needs variables joined by +, and no response, as in "~ a + b".')
         unused = set(range(len(frame.values))).difference(frame.terms.predictors)
         x = frame_table(frame).drop(columns=[frame.terms.variable_names[at] for at in unused])
-        omitted = frame.omitted
+        matrix, omitted = as_matrix(x), frame.omitted
     elif any(given is not None for given in (data, subset, na_action, env)):
         raise ArgumentError("`data`, `subset`, `na_action` and `env` need a formula as the first argument.")
-    fit = _components(as_matrix(x), retx, center, scale_, tol, rank_)
+    else:
+        matrix = _as_r_matrix(x, "x")
+    fit = _components(matrix, retx, center, scale_, tol, rank_)
     if omitted and omitted.is_padded and fit.scores is not None:
         return dataclasses.replace(fit, scores=omitted.pad(fit.scores), rows=omitted.labels)
     return fit
@@ -172,7 +180,7 @@ def _fitted_variables(fit: Prcomp, newdata: Any) -> Matrix:
                 hint = did_you_mean(str(name), newdata.columns)
                 raise NotFoundError(f"`newdata` has no column `{name}`.{hint}")
             newdata = newdata[fit.variables]
-    data = as_matrix(newdata, "newdata")
+    data = _as_r_matrix(newdata, "newdata")
     if data.values.shape[1] != len(fit.loadings):
         raise InputError(
             f"`newdata` has {data.values.shape[1]} columns, but the fit has {len(fit.loadings)}."

@@ -13,12 +13,12 @@ from plotnine.stats.stat import stat
 from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats
 from rparity.base.call_site import CallerVariables
-from rparity.base.ecdf import Ecdf
 from rparity.base.vectors import as_floats, as_vector
 from rparity.errors import ArgumentError, InputError, warn
 from rparity.formula.evaluate import evaluate_text
 from rparity.formula.scope import snapshot
 from rparity.generics import Result, coef
+from rparity.inference.ecdf import Ecdf
 from rparity.plots import marks, style
 from rparity.plots.coordinates import coordinates, positions, typed
 from rparity.plots.figure import Figure

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from rparity.arguments import match_arg, whole_number
-from rparity.base.density import Density
-from rparity.base.ecdf import Ecdf
 from rparity.base.tables import Table
 from rparity.errors import InputError
 from rparity.formula.deparse import deparse
-from rparity.formula.python_source import translate
 from rparity.generics import plot
+from rparity.inference.density import Density
+from rparity.inference.ecdf import Ecdf
 from rparity.models.prcomp import Prcomp, component_names
 from rparity.plots import marks, style
 from rparity.plots.bars import barplot, mosaic
@@ -23,8 +22,7 @@ _BOLD = {"lwd": marks.CURVE["lwd"]}
 
 
 def _sample_name(summary: Density | Ecdf) -> str:
-    source = summary.arguments["x"]
-    return "x" if source is None else deparse(translate(source))
+    return deparse(summary.call.arguments["x"])
 
 
 @plot.register(Density)

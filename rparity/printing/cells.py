@@ -130,4 +130,4 @@ def index_labels(index: "pd.Index[Any]") -> list[str]:
 
 def axis_labels(index: "pd.Index[Any]") -> list[str] | None:
     """The labels of a matrix's side, or `None` if it is an `unnamed_axis`."""
-    return None if index.name == "" and index.dtype.kind == "i" else index_labels(index)
+    return None if index.name == "" else index_labels(index)

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from rparity.base.labelled import named_vector
-from rparity.base.tables import Table
 from rparity.base.vectors import Factor
 from rparity.formula.deparse import deparse_lines
 from rparity.generics import render
@@ -47,18 +46,8 @@ def _naive_bayes(fit: NaiveBayes, digits: int | None = None) -> str:
     lines += ["", "A-priori probabilities:", render(fit.apriori / fit.apriori.sum(), digits)]
     lines += ["", "Conditional probabilities:"]
     for table in fit.tables.values():
-        lines += [
-            _moments(table, digits) if table.levels[1] == ("[,1]", "[,2]") else render(table, digits),
-            "",
-        ]
+        lines += [render(table, digits), ""]
     return "\n".join(lines)
-
-
-def _moments(table: Table, digits: int | None) -> str:
-    columns = [format_numbers(column, digits) for column in table.values.T]
-    return "\n".join(
-        matrix_lines(table.levels[0], None, columns, dimension_names=(table.names[0], table.names[1]))
-    )
 
 
 @render.register(VotedClasses)

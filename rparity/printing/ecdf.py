@@ -1,11 +1,10 @@
 """Empirical distribution functions."""
 
 from rparity.arrays import Floats
-from rparity.base.ecdf import Ecdf
-from rparity.formula.calls import argument_node
 from rparity.formula.deparse import deparse_lines
 from rparity.formula.syntax import Argument, Call, Name
 from rparity.generics import render
+from rparity.inference.ecdf import Ecdf
 from rparity.layout.numbers import format_c
 from rparity.layout.text import escape_controls
 from rparity.options import current_options
@@ -20,6 +19,6 @@ def render_ecdf(steps: Ecdf, digits: int | None = None) -> str:
 
     x = steps.x
     values = listed(x) if len(x) <= 5 else f"{listed(x[:3])},  ..., {listed(x[-2:])}"
-    call = Call(Name("ecdf"), (Argument(argument_node("x", None, steps.arguments["x"])),))
+    call = Call(Name("ecdf"), (Argument(steps.call.arguments["x"]),))
     typed = escape_controls("\n".join(deparse_lines(call)))
     return f"Empirical CDF \nCall: {typed}\n x[1:{len(x)}] = {values}"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rparity.arrays import Array
+from rparity.base.labelled_array import MATRIX_COLUMNS
 from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, matrix_at, omitted_line, slice_lines
 from rparity.layout.matrices import matrix_lines, numbered_rows
@@ -32,6 +33,11 @@ def render_frame(frame: pd.DataFrame, digits: int | None = None) -> str:
     names = axis_labels(frame.columns)
     named = zip(column_arrays(frame), names or itertools.repeat("x"), strict=False)
     cells = [value_cells(column, digits, name=name) for column, name in named]
+    for matrix in frame.attrs.get(MATRIX_COLUMNS, ()):
+        places = np.flatnonzero(frame.columns.isin(matrix) & (frame.dtypes == np.float64)).tolist()
+        shared = value_cells(frame.iloc[:, places].to_numpy().ravel(order="F"), digits)
+        for order, place in enumerate(places):
+            cells[place] = shared[order * len(frame) : (order + 1) * len(frame)]
     titles = (
         (str(frame.index.name), str(frame.columns.name)) if frame.index.name and frame.columns.name else None
     )

@@ -1,15 +1,16 @@
 """The print-out of a classical test."""
 
+import math
 from collections.abc import Mapping
 
-from rparity.base.tables import Table
 from rparity.generics import render
-from rparity.inference.htest.counts import ExpectedCounts
+from rparity.inference.htest.independence import TableSummary
 from rparity.inference.htest.multiple import PairwiseTests
 from rparity.inference.htest.result import HTest, NamedNumber
 from rparity.layout.matrices import matrix_lines
 from rparity.layout.numbers import format_number, format_numbers
 from rparity.layout.pvalues import format_pval
+from rparity.layout.rounding import round_number
 from rparity.layout.text import escape_controls, strwrap
 from rparity.layout.vectors import named_vector_lines, vector_lines
 from rparity.options import current_options
@@ -46,13 +47,24 @@ def _pairwise_text(value: PairwiseTests, digits: int | None = None) -> str:
     return escape_controls("\n".join([*lines, "", f"P value adjustment method: {value.p_adjust_method} "]))
 
 
-@render.register(ExpectedCounts)
-def _expected_text(table: ExpectedCounts, digits: int | None = None) -> str:
-    if table.values.dtype.kind != "f":  # A comparison has made it logical.
-        return str(render(Table(table.values, table.levels, table.names), digits))
-    columns = [format_numbers(column, digits) for column in table.values.T]
-    (rows, names), (down, across) = table.levels, table.names
-    return "\n".join(matrix_lines(rows, names, columns, dimension_names=(down, across)))
+@render.register(TableSummary)
+def _table_summary_text(value: TableSummary, digits: int | None = None) -> str:
+    lines = [] if value.call is None else [escape_controls(f"Call: {value.call!r}")]
+    lines += [
+        f"Number of cases in table: {format_number(value.n_cases)} ",
+        f"Number of factors: {value.n_vars} ",
+    ]
+    if value.statistic is not None and value.p_value is not None:
+        digits = max(1, current_options().digits - 3) if digits is None else digits
+        # R rounds the logarithm, so a statistic gets a digit more up to 3.16 times a power of ten.
+        decimals = round(digits - math.log10(value.statistic)) if value.statistic > 0 else 0
+        statistic = format_number(round_number(value.statistic, max(decimals, 0)))
+        (p_value,) = format_pval([value.p_value], digits, eps=0)
+        lines.append("Test for independence of all factors:")
+        lines.append(f"\tChisq = {statistic}, df = {value.parameter}, p-value = {p_value}")
+        if not value.approx_ok:
+            lines.append("\tChi-squared approximation may be incorrect")
+    return "\n".join(lines)
 
 
 def _findings(test: HTest, digits: int) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 
 from rparity.arrays import Array
 from rparity.base.factors import NA_LEVEL
+from rparity.base.labelled_array import LabelledArray
 from rparity.base.tables import Table
 from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, matrix_at, omitted_line, slice_lines
@@ -38,6 +39,23 @@ def render_table(table: Table, digits: int | None = None, right: bool = True) ->
         return "\n".join(lines_of(()))
     levels = [["NA" if level == NA_LEVEL else level for level in axis] for axis in table.levels]
     return "\n".join(slice_lines(table.shape, lines_of, levels, table.names))
+
+
+@render.register(LabelledArray)
+def _labelled_array(array: LabelledArray, digits: int | None = None) -> str:
+    if array.ndim == 1 or not 0 < array.values.size <= MAX_PRINT:
+        return render_table(array, digits)
+    # Only tapply() makes more than two dimensions, and it names them only if its factors have names.
+    has_names = array.ndim == 2 or any(array.names)
+
+    def lines_of(place: tuple[int, ...]) -> list[str]:
+        columns = [value_cells(column, digits) for column in matrix_at(array.values, place).T]
+        names = (array.names[0], array.names[1]) if has_names else None
+        return matrix_lines(array.levels[0], array.levels[1], columns, dimension_names=names)
+
+    if array.ndim == 2:
+        return "\n".join(lines_of(()))
+    return "\n".join(slice_lines(array.shape, lines_of, array.levels, array.names if has_names else ()))
 
 
 def _cells(values: Array, digits: int | None) -> Array:

@@ -32,7 +32,8 @@ def rprint(
 ) -> None:
     """Print any value as R does.
 
-    R: `base::print`. Not supported: `quote`, `na.print`, `zero.print`, `right`, `max`.
+    R: `base::print`. Not supported: `quote`, `na.print`, `zero.print`, `right`, `max`, `print.gap`, `width`,
+    `useSource`, `showEnv`, `max.levels`, `intercept`, `tol`.
 
     >>> r.rprint([1.5, 22.25, None])
     [1]  1.50 22.25    NA

@@ -27,10 +27,10 @@ def test_xtabs_and_tapply_give_the_same_sums(frame):
     assert r.xtabs("y ~ g + h", frame).values.tolist() == sums.to_numpy().tolist()
 
 
-def test_three_factors_give_an_index_level_each():
+def test_three_factors_give_a_dimension_each():
     cars = r.data("mtcars")
     means = r.tapply(cars["mpg"], cars[["cyl", "am", "vs"]], np.mean)
-    assert means.index.names == ["cyl", "am", "vs"]
+    assert means.names == ("cyl", "am", "vs")
     assert means["6", "1", "0"] == pytest.approx(cars.query("cyl == 6 and am == 1 and vs == 0")["mpg"].mean())
 
 

@@ -25,7 +25,7 @@ def test_counts_each_complete_row_once(rows):
 
 def test_is_indexed_by_level_or_position(counts):
     assert counts["x", "1"] == counts[0, 0] == 2
-    assert counts[-1].levels == (("1", "2"),)
+    assert counts[-1].index.tolist() == ["1", "2"]
     assert counts[counts > 1].tolist() == [2]
     with pytest.raises(KeyError, match="no level `z`"):
         counts["z"]

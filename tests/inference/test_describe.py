@@ -26,5 +26,5 @@ def test_leaves_its_argument_unsorted():
 
 
 def test_refuses_a_result_that_has_no_summary():
-    with pytest.raises(TypeError, match="does not apply to a Table"):
-        r.summary(r.table([1]))
+    with pytest.raises(TypeError, match="does not apply to a HTest"):
+        r.summary(r.t_test([1, 2]))

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rparity.arguments import match_arg
-from rparity.base.density import Density
 from rparity.generics import glance, tidy
 from rparity.inference.boot import Bootstrap
 from rparity.inference.boot_intervals import boot_ci
 from rparity.inference.broom.table import one_row, tidy_table
+from rparity.inference.density import Density
 from rparity.inference.describe import VectorSummary
 
 _INTERVALS = {"perc": "percent", "bca": "bca", "basic": "basic", "norm": "normal"}

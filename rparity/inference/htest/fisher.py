@@ -1,4 +1,4 @@
-"""Fisher's exact test of a 2 by 2 table."""
+"""Fisher's exact test."""
 
 import math
 from typing import Any
@@ -8,16 +8,16 @@ from scipy import special
 
 from rparity.arguments import one_number, r_function
 from rparity.arrays import Floats
-from rparity.errors import InputError, LimitError, warn
+from rparity.errors import InputError
 from rparity.inference.htest.counts import counts_and_name
 from rparity.inference.htest.hypotheses import level_of, side_of, sided_interval, tail_share
 from rparity.inference.htest.result import HTest
+from rparity.inference.htest.simulation import simulated_p_value
+from rparity.numerics.contingency import AS_LIKELY, exact_p_value, log_weight
 
-MOST_COUNT = 2**31 - 1
-# A table counts as no more likely than the observed one up to this margin for rounding.
-AS_LIKELY = 1e-7
 # Tables further than this many standard deviations from the likeliest have a probability under 1e-308.
 _UNDERFLOW = 40
+_METHOD = "Fisher's Exact Test for Count Data"
 
 
 class _Tables:
@@ -92,32 +92,37 @@ def fisher_test(
     alternative: str = "two.sided",
     conf_int: bool = True,
     conf_level: float = 0.95,
+    simulate_p_value: bool = False,
+    B: int = 2000,
 ) -> HTest:
-    """Test independence in a 2 by 2 table, or between two factors of two levels, exactly.
+    """Test independence in a table, or between two factors, exactly.
 
-    R: `stats::fisher.test`. Not supported: larger tables, and so `workspace`, `hybrid`, `hybridPars`,
-    `control`, `simulate.p.value`, `B`.
+    R: `stats::fisher.test`. Not supported: `workspace`, `hybrid`, `hybridPars`, `control`. A table larger
+    than 2 by 2 has only a two-sided p-value, which `simulate_p_value` takes from `B` random tables.
 
     >>> round(r.fisher_test([[3, 1], [1, 3]], alternative="greater").p_value, 4)
     0.2429
     """
     side, level, odds = side_of(alternative), level_of(conf_level), one_number(or_, "or_", 1e-100, 1e100)
     counts, name = counts_and_name("fisher_test", x, y)
-    if counts.values.shape != (2, 2):
-        shape = " by ".join(map(str, counts.values.shape))
-        raise InputError(
-            f"fisher_test() needs a 2 by 2 table, not {shape}. For larger ones, see chisq_test()."
-        )
-    given = counts.values.ravel().tolist()
-    cells = [float(round(cell)) for cell in given]
-    if max(cells) > MOST_COUNT:
-        raise LimitError(f"A count passes the limit of {MOST_COUNT:,}. Use chisq_test().")
-    if any(abs(cell - whole) > 1e-8 * whole for cell, whole in zip(given, cells, strict=True)):
-        warn("`x` has been rounded to whole numbers.")
-    tables = _Tables(*cells)
+    if counts.values.ndim < 2 or min(counts.values.shape) < 2:
+        raise InputError("fisher_test() needs a table of at least 2 rows and 2 columns, or `x` and `y`.")
+    cells = counts.whole()
+    if cells.shape != (2, 2):
+        if side != "two.sided" or odds != 1:
+            raise InputError("`alternative` and `or_` are about the odds ratio, which needs a 2 by 2 table.")
+        cells = cells[cells.any(axis=1)][:, cells.any(axis=0)]
+        if min(cells.shape) < 2:
+            p_value, how = 1.0, ""
+        elif simulate_p_value:
+            p_value, how = simulated_p_value(cells, lambda tables: -log_weight(tables), B)
+        else:
+            p_value, how = exact_p_value(cells), ""
+        return HTest(_METHOD + how, name, p_value, alternative=side)
+    tables = _Tables(*cells.astype(np.float64).ravel().tolist())
     estimate, low, high = tables.odds_ratios(tail_share(side, level))
     return HTest(
-        "Fisher's Exact Test for Count Data",
+        _METHOD,
         name,
         tables.p_value(side, odds),
         estimates={"odds ratio": estimate},

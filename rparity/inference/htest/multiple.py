@@ -16,7 +16,8 @@ from rparity.base.vectors import as_vector, to_factor
 from rparity.errors import ArgumentError, InputError, LimitError
 from rparity.generics import Result, frozen
 from rparity.inference.htest.hypotheses import side_of
-from rparity.inference.htest.means import Difference, Moments, mean_difference, moments
+from rparity.inference.htest.means import Moments, mean_difference, moments
+from rparity.inference.htest.ranks import wilcox_test
 from rparity.inference.htest.samples import GroupedSample, numbers, present, values_and_groups
 from rparity.layout.missing import undefined
 
@@ -107,13 +108,27 @@ def _pooled(sample: GroupedSample, later: Ints, earlier: Ints) -> tuple[Floats, 
     return (means[later] - means[earlier]) / stderrs, df
 
 
-def _paired(x: Any, g: Any, levels: tuple[str, ...], pairs: list[tuple[int, int]]) -> list[Difference]:
+def _groups(x: Any, g: Any, levels: tuple[str, ...], paired: bool) -> list[Floats]:
     # Missing values must stay in place here, or the pairs would shift.
     values, codes = numbers(x, "x"), to_factor(as_vector(g, "g")).with_levels(levels).codes
     groups = [values[codes == code] for code in range(len(levels))]
-    if len({len(group) for group in groups}) > 1:
+    if paired and len({len(group) for group in groups}) > 1:
         raise InputError("For paired tests, all groups must have the same number of rows.")
-    return [mean_difference(moments(present(groups[i] - groups[j]))) for i, j in pairs]
+    return groups
+
+
+def _pairs_of(levels: tuple[str, ...]) -> tuple[Ints, ...]:
+    """The later and the earlier level of each pair, row by row."""
+    if not 2 <= len(levels) <= _MOST_GROUPS:
+        raise InputError(f"`g` must have from 2 to {_MOST_GROUPS:,} groups with data, not {len(levels):,}.")
+    return np.tri(len(levels), k=-1, dtype=bool).nonzero()
+
+
+def _pairwise(title: str, sample: GroupedSample, p: Floats, method: str) -> PairwiseTests:
+    levels = sample.groups.levels
+    triangle = np.full((len(levels) - 1, len(levels) - 1), np.nan)
+    triangle[np.tri(len(triangle), dtype=bool)] = undefined(adjusted(p, method))
+    return PairwiseTests(title, sample.name, method, levels, triangle)
 
 
 @r_function
@@ -142,15 +157,14 @@ def pairwise_t_test(
         raise ArgumentError("Paired tests cannot pool the standard deviation. Leave out `pool_sd`.")
     sample = values_and_groups("pairwise_t_test", x, g)
     levels = sample.groups.levels
-    if not 2 <= len(levels) <= _MOST_GROUPS:
-        raise InputError(f"`g` must have from 2 to {_MOST_GROUPS:,} groups with data, not {len(levels):,}.")
-    later, earlier = np.tri(len(levels), k=-1, dtype=bool).nonzero()
+    later, earlier = _pairs_of(levels)
     if not paired and (pool_sd or pool_sd is None):
         title, (t, df) = "t tests with pooled SD", _pooled(sample, later, earlier)
     else:
         pairs = list(zip(later.tolist(), earlier.tolist(), strict=True))
         if paired:
-            title, differences = "paired t tests", _paired(x, g, levels, pairs)
+            title, values = "paired t tests", _groups(x, g, levels, paired)
+            differences = [mean_difference(moments(present(values[i] - values[j]))) for i, j in pairs]
         else:
             groups = list(map(Moments, *(column.tolist() for column in sample.moments())))
             title = "t tests with non-pooled SD"
@@ -163,6 +177,34 @@ def pairwise_t_test(
         if side == "two.sided"
         else special.stdtr(df, t if side == "less" else -t)
     )
-    triangle = np.full((len(levels) - 1, len(levels) - 1), np.nan)
-    triangle[later - 1, earlier] = undefined(adjusted(p, method))
-    return PairwiseTests(title, sample.name, method, levels, triangle)
+    return _pairwise(title, sample, p, method)
+
+
+@r_function
+def pairwise_wilcox_test(
+    x: Any,
+    g: Any,
+    p_adjust_method: str = "holm",
+    paired: bool = False,
+    *,
+    alternative: str = "two.sided",
+    exact: bool | None = None,
+    correct: bool = True,
+) -> PairwiseTests:
+    """Compare the locations of all pairs of groups by their ranks, with adjusted p-values.
+
+    R: `stats::pairwise.wilcox.test`.
+
+    >>> r.pairwise_wilcox_test([1, 2, 4, 3, 7], ["a", "a", "a", "b", "b"]).p_value
+         a
+    b  0.4
+    """
+    method = match_arg(p_adjust_method, _METHODS, "p_adjust_method")
+    sample = values_and_groups("pairwise_wilcox_test", x, g)
+    later, earlier = _pairs_of(sample.groups.levels)
+    groups = _groups(x, g, sample.groups.levels, paired)
+    tests = [
+        wilcox_test(groups[i], groups[j], alternative, paired=paired, exact=exact, correct=correct)
+        for i, j in zip(later.tolist(), earlier.tolist(), strict=True)
+    ]
+    return _pairwise(tests[0].method, sample, np.array([test.p_value for test in tests]), method)

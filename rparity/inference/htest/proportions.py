@@ -11,11 +11,11 @@ from rparity.arguments import one_number, r_function
 from rparity.arrays import Floats, Ints
 from rparity.distributions.tails import chisq_upper
 from rparity.errors import InputError
-from rparity.inference.htest.counts import Counts, pearson_statistic
-from rparity.inference.htest.fisher import AS_LIKELY, MOST_COUNT
+from rparity.inference.htest.counts import MOST_COUNT, Counts, pearson_statistic
 from rparity.inference.htest.hypotheses import level_of, normal_p, side_of, sided_interval, tail_share
 from rparity.inference.htest.result import HTest
 from rparity.inference.htest.samples import data_name, numbers, typed_names
+from rparity.numerics.contingency import AS_LIKELY
 
 
 def _successes_and_trials(x: Any, n: Any) -> tuple[Floats, Floats]:

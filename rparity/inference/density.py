@@ -1,30 +1,27 @@
 """Kernel density estimates: the data are binned linearly, then convolved with the kernel by FFT.
 
-The method and the rules for the bandwidth are in Silverman (1986), "Density Estimation", chapter 3.
+The method is in Silverman (1986), "Density Estimation", chapter 3.
 """
 
-import ast
-import functools
-import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from rparity.arguments import match_arg, one_number, r_function, whole_number
 from rparity.arrays import Floats
-from rparity.base.call_site import typed_arguments
 from rparity.base.moments import variance
-from rparity.base.quantiles import quantile_values
 from rparity.base.sequences import evenly_spaced
 from rparity.base.vectors import as_floats, check_paired
 from rparity.errors import InputError, warn
+from rparity.formula.calls import ModelCall
 from rparity.generics import Result, frozen
+from rparity.inference.bandwidths import bandwidth
+from rparity.models.flexible import typed_in_order
 
 MOST_GRID_POINTS = 2**24
 _BLOCK = 32_768
-_signature = functools.cache(inspect.signature)
 
 # Each kernel on [-1, 1], and its standard deviation there.
 _BOUNDED_KERNELS: dict[str, tuple[Callable[[Floats], Any], float]] = {
@@ -45,20 +42,7 @@ class Density(Result):
     y: Floats
     bw: float
     n: int
-    # The source of each argument that was given.
-    arguments: Mapping[str, ast.expr]
-
-
-def _bandwidth(x: Floats, rule: str) -> float:
-    if rule.lower() not in ("nrd0", "nrd"):
-        raise InputError(f'The bandwidth rule "{rule}" is not supported. Use "nrd0", "nrd" or a number.')
-    if len(x) < 2:
-        raise InputError("Choosing a bandwidth needs at least two values. Give `bw` as a number.")
-    lower, upper = quantile_values(x, (0.25, 0.75)).tolist()
-    sd = math.sqrt(variance(x))
-    spread = min(sd, (upper - lower) / 1.34)
-    factor = 1.06 * spread if rule.lower() == "nrd" else 0.9 * (spread or sd or abs(x.item(0)) or 1)
-    return factor * math.pow(len(x), -0.2)
+    call: ModelCall
 
 
 def _kernel_heights(kernel: str, distances: Floats, bw: float) -> Floats:
@@ -123,20 +107,6 @@ def _sum_to_one(weights: Floats) -> bool:
     return math.isclose(weights.sum(), 1, rel_tol=1.5e-8)
 
 
-def given_arguments(function: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, ast.expr]:
-    """The source of the arguments that the caller gave. Where it cannot be read, the value stands in."""
-    parameters, sources = _signature(function).parameters, {}
-    for name, source in typed_arguments(function.__name__, list(values), values).items():
-        value = values[name]
-        if source is not None:
-            sources[name] = source
-        elif value is not None and not isinstance(value, str | int | float):
-            sources[name] = ast.Name(str(getattr(value, "name", None) or name))
-        elif value != parameters[name].default:
-            sources[name] = ast.Constant(value)
-    return sources
-
-
 @r_function
 def density(
     x: Any,
@@ -154,15 +124,15 @@ def density(
 ) -> Density:
     """A kernel density estimate at `n` evenly spaced points.
 
-    R: `stats::density`. Not supported: `window`, `width`, `give.Rkern`, `warnWbw`, `ext`, `old.coords`,
-    and the bandwidth rules "ucv", "bcv" and "SJ".
+    R: `stats::density`. Not supported: `window`, `width`, `give.Rkern`, `warnWbw`, `ext`, `old.coords`.
+    `bw` is a number, or a rule: "nrd0", "nrd", "ucv", "bcv", "SJ" or "SJ-dpi".
 
     >>> round(r.density([1, 2, 4]).bw, 4)
     0.8087
     """
     values, shares, count = _observations(x, weights, na_rm, subdensity)
     shape = match_arg(kernel, ["gaussian", *_BOUNDED_KERNELS], "kernel")
-    width = _bandwidth(values, bw) if isinstance(bw, str) else one_number(bw, "bw")
+    width = bandwidth(values, bw) if isinstance(bw, str) else one_number(bw, "bw")
     width *= one_number(adjust, "adjust")
     if not 0 < width < math.inf:
         raise InputError(f"The bandwidth must be positive and finite, not {width:g}.")
@@ -182,5 +152,5 @@ def density(
     at = evenly_spaced(start, end, points)
     given = {"x": x, "bw": bw, "adjust": adjust, "kernel": kernel, "weights": weights}
     given |= {"subdensity": subdensity, "n": n, "from_": from_, "to": to, "cut": cut, "na_rm": na_rm}
-    arguments = given_arguments(density, given)
-    return Density(at, np.interp(at, evenly_spaced(low, high, size), on_grid), width, count, arguments)
+    call = ModelCall("density_default", typed_in_order(density, given, list(given)).arguments)
+    return Density(at, np.interp(at, evenly_spaced(low, high, size), on_grid), width, count, call)

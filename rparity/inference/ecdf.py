@@ -1,7 +1,5 @@
 """The empirical distribution function."""
 
-import ast
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,10 +7,10 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.arrays import Floats
-from rparity.base.density import given_arguments
 from rparity.base.ranks import tie_runs
 from rparity.base.vectors import as_floats, without_missing
 from rparity.errors import InputError
+from rparity.formula.calls import ModelCall, record_call
 from rparity.generics import Result, frozen
 
 
@@ -23,7 +21,7 @@ class Ecdf(Result):
     x: Floats
     y: Floats
     n: int
-    arguments: Mapping[str, ast.expr]
+    call: ModelCall
 
     def __call__(self, v: Any) -> Any:
         """The share of the observations that are at most `v`."""
@@ -46,4 +44,4 @@ def ecdf(x: Any) -> Ecdf:
     if not len(values):
         raise InputError("`x` has no values that are not missing.")
     runs = tie_runs(values)
-    return Ecdf(values[runs[:-1]], runs[1:] / len(values), len(values), given_arguments(ecdf, {"x": x}))
+    return Ecdf(values[runs[:-1]], runs[1:] / len(values), len(values), record_call("ecdf", ["x"], {"x": x}))

@@ -3,6 +3,7 @@
 Each side turns code into a `Batch`, which runs it a given number of times and returns the seconds taken.
 """
 
+import ctypes
 import gc
 import os
 import shlex
@@ -55,7 +56,6 @@ class Python:
 
     def __init__(self) -> None:
         self._variables: dict = {}
-        self._pools: list[pa.MemoryPool] = []
 
     def _run(self, code: str) -> None:
         # From a real file, because `Call:` lines are read from the caller's source.
@@ -74,8 +74,10 @@ class Python:
 
     def peak_bytes(self, code: str) -> float:
         batch, usual_pool = self.batch(code), pa.default_memory_pool()
-        # tracemalloc sees Python and NumPy but not Arrow, whose pool must outlive its buffers.
-        self._pools.append(pool := pa.proxy_memory_pool(usual_pool))
+        # tracemalloc sees Python and NumPy but not Arrow. The pool is never freed, because cached
+        # buffers go back to it as late as the interpreter's exit.
+        pool = pa.proxy_memory_pool(usual_pool)
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(pool))
         pa.set_memory_pool(pool)
         tracemalloc.start()
         try:

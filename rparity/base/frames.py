@@ -13,7 +13,7 @@ from rparity.base.call_site import typed_call
 from rparity.base.columns import as_column
 from rparity.base.labelled import frame_of, name_index
 from rparity.base.names import make_names
-from rparity.base.vectors import as_floats, as_vector, check_same_order, to_factor, to_labels
+from rparity.base.vectors import as_floats, as_vector, check_same_order, refuse_dask, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 
@@ -79,10 +79,11 @@ def _from_mapping(data: Mapping[Any, Any]) -> pd.DataFrame:
 def _from_other_library(data: Any, name: str) -> pd.DataFrame:
     import narwhals as nw
 
-    if is_partitioned(data) and hasattr(data, "columns"):
+    refuse_dask(data, name)
+    if isinstance(data, pd.Series):
         raise ArgumentError(
-            f"`{name}` is a Dask frame, and this function needs all its rows in memory. "
-            f"If they fit, pass `{name}.compute()`."
+            f"`{name}` must be a data frame, not a Series. "
+            'For one row write d.loc[[1]], and for one column d[["x"]].'
         )
     table = nw.from_native(data, pass_through=True)
     if isinstance(table, nw.LazyFrame):

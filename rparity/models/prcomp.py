@@ -120,6 +120,7 @@ def prcomp(
     tol: float | None = None,
     rank_: int | None = None,
     *,
+    scale: Any = None,
     data: Any = None,
     subset: Any = None,
     na_action: Any = None,
@@ -128,11 +129,15 @@ def prcomp(
     """The principal components of a table's columns, or of the variables of a formula such as "~ a + log(b)".
 
     R: `stats::prcomp`. Not supported: `formula` (give it first, without its name). The sign of a component is
-    arbitrary, and can differ between builds of LAPACK.
+    arbitrary, and can differ between builds of LAPACK. As in R, `scale` is short for `scale_`.
 
     >>> r.prcomp(r.data("USArrests"), scale_=True).sdev.round(3)
     array([1.575, 0.995, 0.597, 0.416])
     """
+    if scale is not None:
+        if scale_ is not False:
+            raise ArgumentError("`scale` is short for `scale_`: give only one of them.")
+        scale_ = scale
     omitted = None
     if isinstance(x, str | Formula):
         if is_table(retx):  # After a formula, R's second argument is the data.

@@ -19,6 +19,7 @@ from rparity.base.vectors import (
 )
 from rparity.layout.numbers import format_numbers
 from rparity.layout.text import escape_all, quote
+from rparity.printing.style import cell_style
 
 _LABELLED = (pd.Series, pd.Index)
 _LARGEST_INTEGER = 2**31 - 1
@@ -59,12 +60,20 @@ def r_type(values: Any, vector: Vector) -> str:
 
 def value_cells(values: Any, digits: int | None, quoted: bool = False, name: str = "x") -> Sequence[str]:
     """Each value of an array from `as_array`, escaped. `quoted` is for a vector, as opposed to a column."""
+    cells, replacement = _value_cells(values, digits, quoted, name), cell_style().na_print
+    if replacement is None:
+        return cells
+    gaps = is_missing(as_vector(values, name)).tolist()
+    return [replacement if gap and cell != "NaN" else cell for cell, gap in zip(cells, gaps, strict=True)]
+
+
+def _value_cells(values: Any, digits: int | None, quoted: bool, name: str) -> Sequence[str]:
     if type(values) is np.ndarray and values.dtype == np.float64:
         return format_numbers(values, digits)
     vector = as_vector(values, name)
     kind = r_type(values, vector)
     if isinstance(vector, Factor):
-        return _level_cells(vector, quoted and isinstance(vector, Text))
+        return _level_cells(vector, quoted and cell_style().quote and isinstance(vector, Text))
     if kind in ("numeric", "duration"):
         cells = format_numbers(vector, digits)
         return [f"{cell} days" for cell in cells] if kind == "duration" and not quoted else cells
@@ -82,7 +91,11 @@ def value_cells(values: Any, digits: int | None, quoted: bool = False, name: str
 
 def is_quoted(values: Any, cells: Iterable[str]) -> bool:
     """Whether these cells of the values show text, which R aligns left."""
-    return values.dtype.kind not in "fiub" and any(cell[:1] == '"' for cell in cells)
+    if values.dtype.kind in "fiub":
+        return False
+    if not cell_style().quote and isinstance(as_vector(values.ravel()), Text):
+        return True
+    return any(cell[:1] == '"' for cell in cells)
 
 
 def _level_cells(factor: Factor, quoted: bool) -> list[str]:

@@ -13,6 +13,7 @@ from rparity.layout.numbers import format_numbers
 from rparity.layout.text import escape
 from rparity.layout.vectors import named_vector_lines
 from rparity.printing.cells import value_cells
+from rparity.printing.style import cell_style
 
 
 @render.register(Table)
@@ -65,5 +66,7 @@ def _cells(values: Array, digits: int | None) -> Array:
     width = max(map(len, texts))
     cells = np.array([text.rjust(width) for text in texts], dtype=object)
     if flat.dtype.kind == "f":
-        cells[np.isnan(flat)] = ""
+        cells[np.isnan(flat)] = cell_style().na_print or ""
+    if (zero := cell_style().zero_print) is not None:
+        cells[flat == 0] = zero.rjust(width)
     return cells.reshape(values.shape)

@@ -11,7 +11,7 @@ import pandas as pd
 from rparity.arguments import r_function, whole_number
 from rparity.base.frames import as_frame, is_table
 from rparity.base.names import make_names
-from rparity.base.vectors import as_vector
+from rparity.base.vectors import as_vector, refuse_dask
 from rparity.errors import LimitError
 from rparity.generics import render
 from rparity.layout.arrays import MAX_PRINT, omitted_line
@@ -20,6 +20,7 @@ from rparity.layout.vectors import named_vector_lines, vector_lines
 from rparity.options import current_options, options
 from rparity.printing.cells import as_array, index_labels, is_quoted, r_type, value_cells
 from rparity.printing.frames import array_lines
+from rparity.printing.style import CellStyle, styled
 
 DEEPEST_LIST = 100
 SCALARS = (str, int, float, np.generic, decimal.Decimal, datetime.date, type(pd.NA))
@@ -28,20 +29,30 @@ _EMPTY = {"text": "character(0)", "date": "Date of length 0", "date-time": "POSI
 
 @r_function
 def rprint(
-    x: Any, digits: int | None = None, *, row_names: bool = True, signif_stars: bool | None = None
+    x: Any,
+    digits: int | None = None,
+    *,
+    row_names: bool = True,
+    signif_stars: bool | None = None,
+    quote: bool = True,
+    na_print: str | None = None,
+    zero_print: str | None = None,
 ) -> None:
     """Print any value as R does.
 
-    R: `base::print`. Not supported: `quote`, `na.print`, `zero.print`, `right`, `max`, `print.gap`, `width`,
+    R: `base::print`. Not supported: `right`, `max`, `print.gap`, `width`,
     `useSource`, `showEnv`, `max.levels`, `intercept`, `tol`.
 
     >>> r.rprint([1.5, 22.25, None])
     [1]  1.50 22.25    NA
     """
+    refuse_dask(x, "x")
+    texts = (None if text is None else escape(str(text)) for text in (na_print, zero_print))
+    style = CellStyle(bool(quote), *texts)
     if not row_names:
         frame = as_frame(x, "x")
         x = frame.set_axis([""] * len(frame))
-    with options(show_signif_stars=signif_stars):
+    with options(show_signif_stars=signif_stars), styled(style):
         print(_text(x, None if digits is None else whole_number(digits, "digits", 0, 22)))
 
 

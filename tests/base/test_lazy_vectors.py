@@ -15,6 +15,7 @@ import rparity as r
         lambda d: r.table(d.speed, d.dist),
         lambda d: r.quantile(d.speed),
         lambda d: r.factor(d.speed),
+        lambda d: r.rprint(d.speed),
         lambda d: r.pnorm(d.speed),
         lambda d: r.data_frame(x=d.speed),
     ],

@@ -185,9 +185,7 @@ def _has_row_names(values: Any) -> bool:
     # A Series with a name is a frame's column, which in R does not carry the frame's row names.
     if isinstance(values, pd.Series) and values.name is not None:
         return False
-    rows = values.index
-    is_automatic = isinstance(rows, pd.RangeIndex) and rows.start in (0, 1) and rows.step == 1
-    return not is_automatic and bool(rows.is_unique)
+    return not is_automatic(values.index) and bool(values.index.is_unique)
 
 
 def _argument_names(function: str, values: tuple[Any, ...]) -> list[str | None]:

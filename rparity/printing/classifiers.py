@@ -42,11 +42,12 @@ def _classification(result: Classification, digits: int | None = None) -> str:
 
 @render.register(NaiveBayes)
 def _naive_bayes(fit: NaiveBayes, digits: int | None = None) -> str:
+    """As in R, `digits` has no effect."""
     lines = ["", "Naive Bayes Classifier for Discrete Predictors", "", "Call:", *fit.call.lines()]
-    lines += ["", "A-priori probabilities:", render(fit.apriori / fit.apriori.sum(), digits)]
+    lines += ["", "A-priori probabilities:", render(fit.apriori / fit.apriori.sum())]
     lines += ["", "Conditional probabilities:"]
     for table in fit.tables.values():
-        lines += [render(table, digits), ""]
+        lines += [render(table), ""]
     return "\n".join(lines)
 
 

@@ -88,7 +88,7 @@ def figures():
     yield "7.07", two_curves(*(r.predict(fit, ages) for fit in flexible), ["natural spline", "polynomial"])
     yield "7.08", two_curves(*(r.predict(fit, ages["age"]).y for fit in (rough, chosen)), ["16 df", "6.8 df"])
     yield "7.10", two_curves(r.predict(narrow, ages), r.predict(wide, ages), ["span 0.2", "span 0.7"])
-    yield "7.11", r.termplot(additive, se=True, las=2)
+    yield "7.11", r.termplot(additive, se=True)
 
 
 save_if_asked(figures)

@@ -44,7 +44,7 @@ def text(
 ) -> list[geom]:
     """Text at points, to add to a figure. `pos` 1 to 4 puts it below, left, above or right.
 
-    R: `graphics::text`. Not supported: `adj`, `offset`, `font`.
+    R: `graphics::text`. Not supported: `adj`, `offset`, `font`, `vfont`, `formula`, `data`, `subset`.
 
     >>> figure = r.plot([1, 2], [3, 4]) + r.text([1, 2], [3, 4], ["a", "b"], pos=3)
     """
@@ -88,7 +88,7 @@ def title(main: Any = None, sub: Any = None, xlab: Any = None, ylab: Any = None)
 def rug(x: Any, ticksize: float = 0.03, side: int = 1, **par: Any) -> list[geom]:
     """A tick for each value along a side (1 to 4: bottom, left, top, right), to add to a figure.
 
-    R: `graphics::rug`.
+    R: `graphics::rug`. Not supported: `quiet`.
 
     >>> waiting = r.data("faithful")["waiting"]
     >>> figure = r.hist(waiting) + r.rug(waiting)
@@ -132,7 +132,10 @@ def legend(
 ) -> list[Any]:
     """A key in a corner such as "topright", or with its top left at a point, to add to a figure.
 
-    R: `graphics::legend`. Not supported: `inset`, `text.col`, the `box.` and `pt.` arguments.
+    R: `graphics::legend`. Not supported: `inset`, `text.col`, `border`, `angle`, `density`, `box.lwd`,
+    `box.lty`, `box.col`, `pt.bg`, `pt.cex`, `pt.lwd`, `xjust`, `yjust`, `x.intersp`, `y.intersp`, `adj`,
+    `text.width`, `text.font`, `merge`, `trace`, `plot`, `xpd`, `title.col`, `title.adj`, `title.cex`,
+    `title.font`, `seg.len`.
 
     >>> figure = r.plot([1, 2], [3, 4]) + r.legend("topleft", legend=["data"], pch=19)
     """

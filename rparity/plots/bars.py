@@ -61,8 +61,9 @@ def barplot(
 ) -> Figure:
     """Bars for a vector, or stacked or grouped bars for a matrix's columns. `mids` holds their positions.
 
-    R: `graphics::barplot`. Not supported: a formula, `density`, `angle`, `log`, `offset`, `add`,
-    `args.legend`. A matrix with row names gets a legend unless `legend_text=False`.
+    R: `graphics::barplot`. Not supported: `density`, `angle`, `log`, `offset`, `add`, `args.legend`, `xpd`,
+    `axisnames`, `cex.names`, `inside`, `plot`, `axis.lty`, `ann`, `formula`, `data`, `subset`, `na.action`. A
+    matrix with row names gets a legend unless `legend_text=False`.
 
     >>> r.barplot([3, 1, 2], names_arg=["a", "b", "c"]).mids
     array([0.7, 1.9, 3.1])

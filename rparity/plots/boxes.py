@@ -42,7 +42,8 @@ def boxplot(
 ) -> Any:
     """Boxes for vectors, columns or `y ~ group`. The figure holds `stats`, `n`, `conf`, `out` and `group`.
 
-    R: `graphics::boxplot`. Not supported: `width`, `at`, `add`, `pars`. `plot=False` gives only the fields.
+    R: `graphics::boxplot`. Not supported: `width`, `at`, `add`, `pars`, `ann`, `na.action`, `drop`, `sep`,
+    `lex.order`. `plot=False` gives only the fields.
 
     >>> r.boxplot("weight ~ group", data=r.data("PlantGrowth")).stats[:, 0]
     array([4.17 , 4.53 , 5.155, 5.33 , 6.11 ])

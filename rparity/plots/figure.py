@@ -11,6 +11,7 @@ from matplotlib import font_manager
 from matplotlib.text import Text
 
 from rparity.base.vectors import check_same_order
+from rparity.plots.composition import Column, Row
 
 # Fonts with Hangul that Linux, macOS and Windows commonly have. Most have Chinese and Japanese too.
 _WIDE_FONTS = (
@@ -25,6 +26,12 @@ class Figure(p9.ggplot):
 
     def __add__(self, rhs: Any) -> Self:
         return cast(Self, super().__add__(rhs))
+
+    def __or__(self, rhs: Any) -> Any:
+        return Row([self]) | rhs
+
+    def __truediv__(self, rhs: Any) -> Any:
+        return Column([self]) / rhs
 
     def adding(self, *parts: Any) -> Self:
         """Add layers, scales and so on to this very figure, where `+` copies it."""

@@ -32,7 +32,8 @@ def hist(
 ) -> Any:
     """A histogram, which also holds its `breaks`, `counts`, `density` and `mids`.
 
-    R: `graphics::hist`. Not supported: `fuzz`, `density`, `angle`, `add`. `plot=False` gives only the fields.
+    R: `graphics::hist`. Not supported: `fuzz`, `density`, `angle`, `add`, `warn.unused`. `plot=False` gives
+    only the fields.
 
     >>> r.hist(r.data("cars")["speed"]).counts
     array([ 2,  7, 17, 17,  7])

@@ -41,7 +41,7 @@ def interaction_plot(
 ) -> Figure:
     """The mean response at each level of one factor, with a line for each level of another.
 
-    R: `stats::interaction.plot`. Not supported: `fixed`, `xtick`, `leg.bg`, `leg.bty`.
+    R: `stats::interaction.plot`. Not supported: `fixed`, `xtick`, `leg.bg`, `leg.bty`, `xpd`.
 
     >>> d = r.data("ToothGrowth")
     >>> figure = r.interaction_plot(d["dose"], d["supp"], d["len"])

@@ -26,7 +26,9 @@ PAIRS = (*POINT, "main", "cex_main", "cex_axis")
 def pairs(x: Any, data: Any = None, *, subset: Any = None, labels: Any = None, **par: Any) -> Figure:
     """Each column of a frame or matrix, or each variable of `~ a + b + c`, against each other.
 
-    R: `graphics::pairs`. Not supported: `panel` and its relatives, `log`.
+    R: `graphics::pairs`. Not supported: `panel`, `log`, `lower.panel`, `upper.panel`, `diag.panel`,
+    `text.panel`, `horInd`, `verInd`, `label.pos`, `line.main`, `cex.labels`, `font.labels`, `row1attop`,
+    `gap`, `horOdd`, `verOdd`, `na.action`, `formula` (give it first, without its name).
 
     >>> iris = r.data("iris")
     >>> figure = r.pairs(iris.iloc[:, :4], col=iris["Species"])
@@ -94,7 +96,8 @@ def scatterplot_matrix(variables: Sequence[Variable], par: Par) -> Figure:
 
 
 def _few_breaks(limits: tuple[float, float]) -> list[float]:
-    """Ticks that keep clear of the next panel's."""
+    """Ticks that keep clear of each other and of the next panel's."""
     low, high = limits
     margin = 0.08 * (high - low)
-    return [at for at in pretty(low, high, 3).tolist() if low + margin <= at <= high - margin]
+    ticks = [at for at in pretty(low, high, 3).tolist() if low + margin <= at <= high - margin]
+    return ticks[::2] if sum(len(f"{at:g}") for at in ticks) > 12 else ticks

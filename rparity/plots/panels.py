@@ -12,7 +12,7 @@ from plotnine.geoms.geom import geom
 from rparity.generics import frozen
 from rparity.plots import style
 from rparity.plots.figure import Figure
-from rparity.plots.parameters import Par, Ticks, axes
+from rparity.plots.parameters import Par, Ticks, axes, wrapped
 
 _PANEL_INCHES = (4.6, 3.5)
 _LARGEST_INCHES = 24  # plotnine refuses to save a figure of more than 25.
@@ -45,7 +45,11 @@ def arrange(panels: Sequence[Panel], par: Par) -> Figure:
     size = (_PANEL_INCHES[0] * columns, _PANEL_INCHES[1] * math.ceil(len(panels) / columns) + 0.3)
     shrink = min(1, _LARGEST_INCHES / max(size))
     renamed = {name: par[name] for name in ("xlab", "ylab") if name in par}
-    facet = facet_panels([dataclasses.replace(panel, layers=(), **renamed) for panel in panels], columns)
+    frames = [
+        dataclasses.replace(panel, layers=(), x_ticks=wrapped(panel.x_ticks, par, 45), **renamed)
+        for panel in panels
+    ]
+    facet = facet_panels(frames, columns)
     # Blank titles keep the room that the outer panels' own titles take.
     frame = axes({**par, "xlab": " ", "ylab": " "})
     return style.figure().adding(

@@ -1,5 +1,6 @@
 """R's graphical parameters, and what each of them means for a ggplot."""
 
+import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -109,6 +110,7 @@ def titles(par: Par) -> p9.labs:
 def axes(par: Par, x_ticks: Ticks | None = None, y_ticks: Ticks | None = None) -> list[Any]:
     """What the parameters add to a figure beside its marks: titles, scales, limits and text sizes."""
     parts: list[Any] = [titles(par)]
+    x_ticks = wrapped(x_ticks, par, 75)
     if not isinstance(log := par.get("log", ""), str) or set(log) - {"x", "y"}:
         raise InputError(f'`log` must be "x", "y" or "xy", not {log!r}.')
     limits = {name: _limits(par, name, name[0] in log) for name in ("xlim", "ylim")}
@@ -168,6 +170,17 @@ def level_ticks(levels: Sequence[Any], at: Array | None = None) -> Ticks:
     """Labels at 1, 2, ... as R places a factor's levels, or at given positions."""
     positions = np.arange(1.0, len(levels) + 1) if at is None else at
     return dict(zip(positions.tolist(), map(str, levels), strict=True))
+
+
+def wrapped(ticks: Ticks | None, par: Par, characters: int) -> Ticks | None:
+    """Labels broken between words, so that side by side they fit an axis of so many characters."""
+    if not ticks or par.get("las") in (2, 3):
+        return ticks
+    width = max(characters // len(ticks), 1)
+    return {
+        at: label if len(label) <= width else textwrap.fill(label, width, break_long_words=False)
+        for at, label in ticks.items()
+    }
 
 
 def level_positions(levels: Sequence[str]) -> Array:

@@ -38,7 +38,7 @@ def points(
 ) -> list[geom]:
     """Points, to add to a figure.
 
-    R: `graphics::points`.
+    R: `graphics::points`. Not supported: `formula` (give it first, without its name).
 
     >>> figure = r.plot([1, 2, 3], [2, 4, 3]) + r.points(2, 3, col="red", pch=4)
     """
@@ -51,7 +51,7 @@ def lines(
 ) -> list[geom]:
     """A line through points, or through a `lowess`, `density` or `smooth_spline`, to add to a figure.
 
-    R: `graphics::lines`.
+    R: `graphics::lines`. Not supported: `formula` (give it first, without its name).
 
     >>> figure = r.plot([1, 2, 3], [2, 4, 3]) + r.lines([1, 3], [2.5, 3.5], lty=2)
     """
@@ -197,7 +197,7 @@ def _columns(x: Any, y: Any, par: Par) -> list[geom]:
 def matplot(x: Any, y: Any = None, type: Any = "p", **par: Any) -> Figure:
     """The columns of `y` against `x`, each with the next `col`, `lty` and `pch`.
 
-    R: `graphics::matplot`. Not supported: `add` (use `matlines`).
+    R: `graphics::matplot`. Not supported: `add` (use `matlines`), `lend`, `verbose`.
 
     >>> figure = r.matplot([1, 2, 3], np.array([[1, 2], [2, 4], [3, 5]]), type="l")
     """

@@ -8,6 +8,7 @@ import plotnine as p9
 from matplotlib import colormaps
 from matplotlib.colors import to_hex
 
+from rparity.plots.composition import INCHES
 from rparity.plots.figure import Figure
 
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -22,7 +23,7 @@ BAND_ALPHA = 0.2
 def theme_rparity(base_size: float = 12) -> p9.theme:
     """A white, lightly ruled theme whose text can be read on a slide."""
     return p9.theme_bw(base_size=base_size) + p9.theme(
-        figure_size=(7, 4.8),
+        figure_size=INCHES,
         dpi=150,
         text=p9.element_text(color=INK),
         axis_text=p9.element_text(color="#4D4D4D", size=base_size * 0.85),

@@ -41,8 +41,9 @@ def termplot(
 ) -> Figure:
     """A panel for each term of an `lm` or `glm`. `se` shades two standard errors on each side.
 
-    R: `stats::termplot`. Not supported: `data`, `plot`, `transform.x`, and the other colours and line
-    types. `smooth=True` stands for `smooth = panel.smooth`.
+    R: `stats::termplot`. Not supported: `data`, `plot`, `transform.x`, `envir`, `lwd.term`, `col.se`,
+    `lty.se`, `lwd.se`, `col.smth`, `lty.smth`, `span.smth`, `ask`, `use.factor.levels`. `smooth=True` stands
+    for `smooth = panel.smooth`.
 
     >>> fit = r.lm("mpg ~ poly(wt, 2) + factor(cyl)", data=r.data("mtcars"))
     >>> figure = r.termplot(fit, partial_resid=True, se=True)

@@ -15,6 +15,7 @@ from rparity.errors import ArgumentError, InputError, RparityError, warn
 from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.row_dependence import spans_alike
 from rparity.generics import Result, frozen
+from rparity.inference.deletion import held_out_residuals
 from rparity.inference.repetition import repeat, worker_count
 from rparity.layout.missing import undefined
 from rparity.models.glm import GeneralizedLinearModel, fit_generalized
@@ -29,8 +30,6 @@ Cost = Callable[[Floats, Floats], Any]
 
 _POSITIONS = ("data", "glmfit", "cost", "K")
 _STARTS = ("start", "etastart", "mustart")
-# Dividing by one minus a leverage above this would cost digits.
-_MOST_LEVERAGE = 1 - 1e-4
 
 
 @frozen
@@ -165,16 +164,14 @@ class _Refits:
         return eta if observed.offset is None else eta + observed.offset
 
     def by_leverage(self) -> Floats | None:
-        """Both costs for leaving out each row of a least-squares fit, without refitting (Allen, 1974)."""
+        """Both costs for leaving out each row of a least-squares fit, without refitting."""
         fit = self.fit
         if self.matrix is None or not fit.family.is_least_squares:
             return None
-        rotated, weights = self.matrix @ fit.solution.inverse, fit.prior_weight_array
-        leverages = weights * np.einsum("ij,ij->i", rotated, rotated)
-        if leverages.max() > _MOST_LEVERAGE:
+        if (misses := held_out_residuals(fit)) is None:
             return None
+        rotated, weights = self.matrix @ fit.solution.inverse, fit.prior_weight_array
         residuals = fit.residuals_of("response")
-        misses = residuals / (1 - leverages)
         # Without row i, the fitted values fall by `rotated @ shifts[i]`.
         shifts, count = rotated * (weights * misses)[:, None], len(misses)
         if self.cost is not _squared_error:

@@ -17,6 +17,7 @@ from rparity.numerics.blocks import map_blocks
 
 _sum = np.add.reduce
 _EPSILON = float(np.finfo(np.float64).eps)
+_MOST_LEVERAGE = 1 - 1e-4
 _leverages: weakref.WeakKeyDictionary[LinearFit, Floats] = weakref.WeakKeyDictionary()
 
 
@@ -33,6 +34,12 @@ def leverages(fit: LinearFit) -> Floats:
             hat[hat > 1 - 10 * _EPSILON * condition] = 1.0
         _leverages[fit] = hat
     return hat
+
+
+def held_out_residuals(fit: LinearFit) -> Floats | None:
+    """How far least squares on the other rows misses each row (Allen, 1974), unless digits would be lost."""
+    hat = leverages(fit)
+    return fit.residuals_of("response") / (1 - hat) if hat.max() < _MOST_LEVERAGE else None
 
 
 def whitened_design(fit: LinearFit) -> Floats:

@@ -10,7 +10,14 @@ from rparity.arguments import match_arg, whole_number
 from rparity.errors import InputError
 from rparity.generics import plot
 from rparity.plots import style
-from rparity.plots.error_curves import best_marks, coloured_lines, is_wide, setting_axis, study_frame
+from rparity.plots.error_curves import (
+    best_marks,
+    coloured_lines,
+    is_wide,
+    setting_axis,
+    study_frame,
+    wrapped_ticks,
+)
 from rparity.plots.figure import Figure
 from rparity.plots.fitted_curves import panels_of, window_around
 from rparity.plots.parameters import Par
@@ -45,12 +52,12 @@ def _plot(study: BiasVariance, which: str = "parts", *, fits: int = 30, **par: A
         [pd.DataFrame({"x": x, "y": table[name].to_numpy(), "curve": _LOOKS[name][0]}) for name in parts]
     )
     if not is_curve:
-        ticks = dict(zip(x.tolist(), study.failed.titles, strict=True))
+        ticks = wrapped_ticks(study.failed.titles)
         long["curve"] = pd.Categorical(long["curve"], list(colours))
         return style.figure().adding(
             p9.geom_col(p9.aes("x", "y", fill="curve"), long, width=0.6, na_rm=True),
             p9.scale_fill_manual(values=colours),
-            *study_frame(study, par, {**defaults, "xlab": "", "log": ""}, ticks),
+            *study_frame(study, par, {**defaults, "xlab": "", "log": "", "xlim": (0.4, len(x) + 0.6)}, ticks),
         )
     if is_wide(total) and "log" not in par:
         # A variance that explodes would flatten the U. The side where bias rules stays in view.
@@ -70,7 +77,7 @@ def _fits(study: BiasVariance, count: int, par: Par) -> Figure:
     x, total = study.at.iloc[:, 0].to_numpy(dtype=float), len(study.table)
     shown = range(total)
     if total > _MOST_PANELS:
-        shown = sorted({0, study.table.index.tolist().index(study.best), total - 1})  # type: ignore[assignment]
+        shown = sorted({0, study.choice.best, total - 1})  # type: ignore[assignment]
     titles = [study.failed.titles[at] for at in shown]
     each, means = [], []
     for at, title in zip(shown, titles, strict=True):

@@ -1,6 +1,7 @@
 """Errors against a setting, a training size or a fold."""
 
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from rparity.arrays import Floats
 from rparity.generics import plot
 from rparity.plots import marks, style
 from rparity.plots.figure import Figure
-from rparity.plots.parameters import FRAME, Par, axes, checked, level_ticks
+from rparity.plots.parameters import FRAME, Par, Ticks, axes, checked, level_ticks
 from rparity.studies.flexibility import FlexibilityCurve
 from rparity.studies.learning import LearningCurve
 from rparity.studies.study import Comparison, Study
@@ -23,6 +24,8 @@ LEGEND_ON_TOP = p9.theme(
 _COLOURS = {"Training": style.BLUE, "Test": style.VERMILION}
 # Values that span more than this factor get a logarithmic axis.
 _WIDE = 40
+# About how many characters fit across a figure's axis.
+_CHARACTERS = 72
 
 
 def study_frame(study: Study, par: Par, defaults: Par, ticks: Any = None) -> list[Any]:
@@ -37,11 +40,17 @@ def is_wide(values: Any) -> bool:
     return bool(len(known) and known.min() > 0 and known.max() > _WIDE * known.min())
 
 
+def wrapped_ticks(labels: Sequence[Any]) -> Ticks:
+    """Labels at 1, 2, ..., each wrapped to its share of the axis."""
+    width = max(_CHARACTERS // len(labels), 6)
+    return level_ticks([textwrap.fill(str(label), width, max_lines=5, placeholder="…") for label in labels])
+
+
 def setting_axis(study: Comparison) -> tuple[Floats, Any, Par]:
     """Where the settings lie, their ticks, and the axis' title and scale."""
     index = study.table.index
     if index.dtype.kind not in "iuf":
-        return np.arange(1.0, len(index) + 1), level_ticks(list(index)), {"xlab": "", "log": ""}
+        return np.arange(1.0, len(index) + 1), wrapped_ticks(list(index)), {"xlab": "", "log": ""}
     x = index.to_numpy(dtype=float)
     is_log = is_wide(x) and np.median(x) < 0.3 * x.max()
     title = f"{index.name}  ({'more flexible →' if study.choice.rises else '← more flexible'})"
@@ -53,7 +62,7 @@ def coloured_lines(table: pd.DataFrame, colours: Mapping[str, str], with_points:
     """A line through the `x` and `y` of each `curve`, with a legend."""
     mapping = p9.aes("x", "y", color="curve")
     return [
-        p9.geom_line(mapping, table, size=style.CURVE_SIZE, na_rm=True),
+        *[p9.geom_line(mapping, table, size=style.CURVE_SIZE, na_rm=True)] * (table["x"].nunique() > 1),
         *[p9.geom_point(mapping, table, size=style.POINT_SIZE, na_rm=True)] * with_points,
         p9.scale_color_manual(values=dict(colours), limits=list(colours)),
     ]
@@ -61,11 +70,12 @@ def coloured_lines(table: pd.DataFrame, colours: Mapping[str, str], with_points:
 
 def best_marks(study: Comparison, x: Floats, errors: Floats) -> list[Any]:
     """A ring at the least error, and a diamond at the simplest setting within a standard error of it."""
-    labels = study.table.index.tolist()
-    chosen = {f"Minimum ({study.best})": study.best}
-    if study.best_1se != study.best:
-        chosen[f"Within 1 SE ({study.best_1se})"] = study.best_1se
-    rows = [labels.index(label) for label in chosen.values()]
+    # A label of text can be too long for the legend, and the axis has it anyway.
+    best, simplest = ("" if isinstance(label, str) else f" ({label:.5g})" for label in study.chosen_labels)
+    chosen = {f"Minimum{best}": study.choice.best}
+    if study.choice.best_1se != study.choice.best:
+        chosen[f"Within 1 SE{simplest}"] = study.choice.best_1se
+    rows = list(chosen.values())
     table = pd.DataFrame({"x": x[rows], "y": errors[rows], "mark": list(chosen)})
     return [
         p9.geom_point(
@@ -100,7 +110,7 @@ def _error_layers(table: pd.DataFrame, floor: float | None, floor_name: str, log
 
 
 def _with_error_scale(table: pd.DataFrame, log: str) -> str:
-    return log + "y" * (is_wide(table["test_error"]) and table["train_error"].min() > 1e-12)
+    return f"{log}y" if is_wide(table["test_error"]) and table["train_error"].min() > 1e-12 else log
 
 
 def _capital(text: str) -> str:

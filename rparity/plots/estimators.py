@@ -12,7 +12,7 @@ from rparity.plots.error_curves import study_frame
 from rparity.plots.figure import Figure
 from rparity.studies.estimators import EstimatorBias
 
-_BINS = 50
+_BINS, _SHORT_LABEL = 50, 24
 
 
 @plot.register(EstimatorBias)
@@ -22,10 +22,9 @@ def _plot(study: EstimatorBias, **par: Any) -> Figure:
         for place, parameter in enumerate(study.parameters):
             row, values = study.table.iloc[len(titles)], study.values[at, :, place]
             label = name if len(study.parameters) == 1 else f"{name}, {parameter}"
-            titles.append(
-                title
-                := f"{label}:  bias {row['bias']:.2g}, variance {row['variance']:.3g}, MSE {row['mse']:.3g}"
-            )
+            scores = f"bias {row['bias']:.2g}, variance {row['variance']:.3g}, MSE {row['mse']:.3g}"
+            gap = "\n" if len(label) > _SHORT_LABEL else "  "
+            titles.append(title := f"{label}:{gap}{'no estimates' if np.isnan(row['mse']) else scores}")
             # All estimators of a parameter share their bins, which leave out the wildest estimates.
             edges = np.histogram_bin_edges(np.nanquantile(study.values[:, :, place], [0.002, 0.998]), _BINS)
             density = np.histogram(values[~np.isnan(values)], edges)[0] / (len(values) * np.diff(edges))

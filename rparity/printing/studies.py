@@ -69,12 +69,11 @@ def _table_text(table: pd.DataFrame, digits: int) -> str:
 
 
 def _verdict(study: Comparison, measure: str) -> list[str]:
-    if len(study.table) < 2 or study.best is None:
+    if len(study.table) < 2:
         return []
     name = "" if study.table.index.name == "formula" else f"{study.table.index.name} = "
     best, simplest = (
-        name + (value if isinstance(value, str) else format_number(value))
-        for value in (study.best, study.best_1se)
+        name + (value if isinstance(value, str) else format_number(value)) for value in study.chosen_labels
     )
     return [f"Least {measure}: {best}", f"Simplest within one standard error: {simplest}"]
 

@@ -14,10 +14,11 @@ from rparity.errors import ArgumentError
 from rparity.formula.limits import check_matrix_size
 from rparity.generics import frozen
 from rparity.studies.candidates import Candidates, candidates_of
+from rparity.studies.choice import choose
 from rparity.studies.parts import class_parts, squared_parts
 from rparity.studies.rows import Rows, prepare, response_label
 from rparity.studies.simulation import Population, class_levels
-from rparity.studies.study import Comparison, choose, reported_failures
+from rparity.studies.study import Comparison, reported_failures
 from rparity.studies.trials import Outcome, Split, Trials
 from rparity.studies.truth import predictor_columns
 
@@ -140,7 +141,8 @@ def bias_variance(
         f"{reps:,} {kind} of {source.size:,} rows, {source.description}",
         reported_failures(candidates, outcomes, errors),
         source.deleted,
-        choose(candidates.index, errors, se, estimates[:, 1, 0], lost),
+        candidates.values,
+        choose(candidates, errors, se, estimates[:, 1, 0], lost),
         source.at[predictor_columns(candidates, source.at) or source.at.columns],
         source.truth,
         predictions,
@@ -150,7 +152,7 @@ def bias_variance(
 
 
 def _simulated(candidates: Candidates, population: Population, at: Any) -> _Source:
-    points, drawn = population.typical_points() if at is None else (population.points(at, "at"), 0)
+    points, drawn = population.typical_points() if at is None else (population.chosen_points(at), 0)
     values, spread = population.expected(points)
     noise, levels = (None, class_levels(values)) if spread is None else (spread * spread, None)
     count = len(values)

@@ -15,16 +15,18 @@ from rparity.formula.parse import parse
 from rparity.formula.scope import snapshot
 from rparity.formula.syntax import Node, function_name, variable_names
 from rparity.generics import frozen
+from rparity.models.families import Family
 from rparity.models.lm import lm
-from rparity.studies.methods import Fitted, Method
+from rparity.studies.methods import Fitted, Method, unwrapped
 
 ROW_SETTINGS = ("weights", "offset", "subset")
 MOST_VALUES = 10_000
 
 
 class Candidate(NamedTuple):
-    """One model. `label` is its row of the study's table, and `title` names it in a message."""
+    """One model. `label` stands for its `value` in the study's table, and `title` in a message."""
 
+    value: Any
     label: Any
     title: str
     formula: Formula
@@ -44,6 +46,10 @@ class Candidates:
     @property
     def first(self) -> Candidate:
         return self.each[0]
+
+    @property
+    def values(self) -> tuple[Any, ...]:
+        return tuple(one.value for one in self.each)
 
     @property
     def index(self) -> "pd.Index[Any]":
@@ -69,30 +75,38 @@ def candidates_of(
     formula: Any, over: Any, method: Any, settings: Mapping[str, Any], env: Mapping[str, Any] | None
 ) -> Candidates:
     """The models that a study's arguments describe, with the caller's variables as they are now."""
-    fitter, formulas = Method(lm if method is None else method), _formulas(formula)
-    for setting in settings.keys() - {"subset"}:
-        fitter.check_setting(setting)
+    formulas = _formulas(formula)
+    method, own_variables, own_settings = unwrapped(lm if method is None else method, formulas.values())
+    fitter = Method(method)
+    given = {name if name == "subset" else fitter.setting(name): value for name, value in settings.items()}
+    settings = own_settings | given
     expressions = [parse(text) for name in ROW_SETTINGS if isinstance(text := settings.get(name), str)]
     nodes = [*(one.node for one in formulas.values()), *expressions]
     names = tuple(dict.fromkeys(name for node in nodes for name in variable_names(node)))
-    variables = callers_variables(nodes, env)
+    variables = callers_variables(nodes, env) | own_variables
     if over is None:
-        each = (Candidate(label, label, one, variables, settings) for label, one in formulas.items())
+        each = (Candidate(label, label, label, one, variables, settings) for label, one in formulas.items())
         return Candidates(fitter, "formula", tuple(each), names)
     if len(formulas) > 1:
         raise ArgumentError("Give several formulas or `over`, not both.")
     (only,), (name, values) = formulas.values(), _varied(over)
-    if name not in names and not fitter.takes(name):
+    setting = fitter.find_setting(name) if name not in names or name in fitter.required else None
+    if name not in names and setting is None:
         raise ArgumentError(
             f"`over` names `{name}`, which is neither a variable of the formula nor a setting of "
             f"{fitter.name}().{did_you_mean(name, [*names, *fitter.settings])}"
         )
-    if name in settings:
+    if (setting or name) in given:
         raise ArgumentError(f"`{name}` is given both in `over` and as a fixed setting.")
     each = (
-        Candidate(label, f"{name} = {label}", only, {**variables, name: value}, settings)
-        if name in names
-        else Candidate(label, f"{name} = {label}", only, variables, {**settings, name: value})
+        Candidate(
+            value,
+            label,
+            f"{name} = {label}",
+            only,
+            {**variables, name: value} if name in names else variables,
+            {**settings, setting: value} if setting else settings,
+        )
         for label, value in values.items()
     )
     return Candidates(fitter, name, tuple(each), names)
@@ -122,10 +136,19 @@ def _varied(over: Any) -> tuple[str, dict[Any, Any]]:
     if hasattr(given, "__len__") and len(given) > MOST_VALUES:
         raise LimitError(f"`over` has {len(given):,} values, and the limit is {MOST_VALUES:,}.")
     values = [value.item() if isinstance(value, np.generic) else snapshot(value) for value in given]
-    by_label = {value if isinstance(value, int | float | str) else str(value): value for value in values}
+    by_label = {_label(value): value for value in values}
     if not values or len(by_label) < len(values):
         raise InputError(f"`over` must give `{name}` at least one value, and none of them twice.")
     return name, by_label
+
+
+def _label(value: Any) -> int | float | str:
+    """A value as the label of a row, on one line."""
+    if isinstance(value, int | float | str):
+        return value
+    if isinstance(value, Family):
+        return f"{value.family}({value.link})"
+    return getattr(value, "__name__", None) or " ".join(str(value).split())
 
 
 def _function_names(node: Node) -> Iterator[str]:

@@ -10,11 +10,12 @@ from rparity.arguments import one_number, r_function
 from rparity.errors import ArgumentError
 from rparity.generics import frozen
 from rparity.studies.candidates import candidates_of
+from rparity.studies.choice import choose
 from rparity.studies.folds import hold_out
 from rparity.studies.leave_one_out import held_out_outcomes
 from rparity.studies.losses import Loss, sample_variance
 from rparity.studies.rows import Prepared, prepare
-from rparity.studies.study import Comparison, choose, reported_failures
+from rparity.studies.study import Comparison, reported_failures
 from rparity.studies.trials import Split, Trials
 from rparity.studies.truth import OfRows, probabilities, truth_on
 
@@ -62,7 +63,7 @@ def flexibility_curve(
             'flexibility_curve() needs `over`, as in {"degree": range(1, 11)}, or several formulas.'
         )
     prepared = prepare(candidates_of(formula, over, method, settings, env), data, test)
-    candidates, train, scorer = prepared.candidates, prepared.train, Loss(loss, prepared.levels)
+    candidates, train, scorer = prepared.candidates, prepared.train, Loss(loss, prepared.classes)
     floor = _floor(prepared, scorer, noise, truth, env)
     holdout = hold_out(prepared, folds)
     on_all_rows = holdout.splits() if prepared.test else [Split("all rows", lambda: (train, train.table[:0]))]
@@ -87,7 +88,8 @@ def flexibility_curve(
         holdout.description,
         reported_failures(candidates, whole + parts, errors),
         prepared.deleted,
-        choose(candidates.index, errors, se, -train_error, np.isnan(joined).sum(axis=1)),
+        candidates.values,
+        choose(candidates, errors, se, -train_error, np.isnan(joined).sum(axis=1)),
         scorer.name,
         floor,
         prepared.levels is not None,

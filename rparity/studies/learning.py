@@ -57,7 +57,7 @@ def learning_curve(
     ['train_error', 'test_error', 'test_se']
     """
     prepared = prepare(candidates_of(formula, over, method, settings, env), data, test)
-    candidates, scorer = prepared.candidates, Loss(loss, prepared.levels)
+    candidates, scorer = prepared.candidates, Loss(loss, prepared.classes)
     floor = None if noise is None else one_number(noise, "noise", 0)
     holdout, count = hold_out(prepared, folds), len(prepared.train.observed)
     most = holdout.training_size
@@ -90,9 +90,9 @@ def _given_sizes(sizes: Any, most: int) -> list[int]:
     values = as_floats(sizes, "sizes").ravel()
     if len(values) and 0 < values.min() < 1 and values.max() <= 1:
         values = np.ceil(values * most - 1e-9)
-    if not len(values) or not ((values >= 1) & (values <= most) & (values == np.floor(values))).all():
+    if not len(values) or not ((values >= 1) & (values <= most)).all():
         raise InputError(
-            f"`sizes` must be whole numbers from 1 to {most}, the rows that there are to train on, or "
+            f"`sizes` must be numbers from 1 to {most}, the rows that there are to train on, or "
             "shares of them between 0 and 1."
         )
     return sorted(set(values.astype(int).tolist()))

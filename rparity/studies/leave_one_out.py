@@ -7,14 +7,11 @@ import numpy as np
 from rparity.arrays import Floats
 from rparity.errors import RparityError
 from rparity.formula.row_dependence import spans_alike
-from rparity.inference.deletion import leverages
+from rparity.inference.deletion import held_out_residuals
 from rparity.studies.candidates import Candidate, Candidates
 from rparity.studies.folds import Holdout
 from rparity.studies.rows import Prepared, Rows
 from rparity.studies.trials import Outcome, Trials
-
-# Dividing by one minus a leverage above this would cost digits.
-_MOST_LEVERAGE = 1 - 1e-4
 
 
 def held_out_outcomes(prepared: Prepared, holdout: Holdout, n_jobs: int | None, label: str) -> list[Outcome]:
@@ -29,7 +26,7 @@ def held_out_outcomes(prepared: Prepared, holdout: Holdout, n_jobs: int | None, 
 
 
 def _by_leverage(candidates: Candidates, candidate: Candidate, train: Rows) -> Floats | None:
-    """Each row as the others predict it (Allen, 1974), if that is bound to equal refitting."""
+    """Each row as the others predict it, if that is bound to equal refitting."""
     try:
         with warnings.catch_warnings(action="error"):  # Refitting tells of any trouble, with its fold.
             fit = candidates.fit(candidate, train.table).fit
@@ -37,5 +34,5 @@ def _by_leverage(candidates: Candidates, candidate: Candidate, train: Rows) -> F
         return None
     if fit.design.shape != (len(train.observed), fit.rank) or not spans_alike(fit.frame):
         return None
-    hat = leverages(fit)
-    return train.observed - fit.residual_array / (1 - hat) if hat.max() < _MOST_LEVERAGE else None
+    misses = held_out_residuals(fit)
+    return None if misses is None else train.observed - misses

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rparity.arrays import Floats
-from rparity.base.vectors import Factor, as_floats
+from rparity.arrays import Array, Floats
+from rparity.base.vectors import as_floats
 from rparity.errors import ArgumentError
 
 _JACKKNIFE_GROUPS = 50
@@ -44,11 +44,11 @@ def jackknife_se(statistic: Callable[[Any], Any], count: int, groups: int = _JAC
 class Loss:
     """The squared error, the error rate, or the user's `function(observed, predicted)`."""
 
-    def __init__(self, function: Any, levels: tuple[str, ...] | None) -> None:
+    def __init__(self, function: Any, classes: Array | None) -> None:
         if function is not None and not callable(function):
             raise ArgumentError("`loss` must be a function of the observed and the predicted values.")
-        self.function, self.levels = function, levels
-        default = "mean squared error" if levels is None else "error rate"
+        self.function, self.classes = function, classes
+        default = "mean squared error" if classes is None else "error rate"
         name = getattr(function, "__name__", "<")
         self.name = default if function is None else "loss" if name.startswith("<") else name
 
@@ -72,7 +72,7 @@ class Loss:
             with np.errstate(over="ignore"):
                 return (
                     np.square(observed - predicted)
-                    if self.levels is None
+                    if self.classes is None
                     else np.sign(np.abs(observed - predicted))
                 )
         losses = as_floats(self.function(self._shown(observed), self._shown(predicted)), "the loss").ravel()
@@ -81,7 +81,7 @@ class Loss:
         return losses
 
     def _shown(self, values: Floats) -> Any:
-        return values.copy() if self.levels is None else Factor(values.astype(np.intp), self.levels).labels()
+        return values.copy() if self.classes is None else self.classes[values.astype(np.intp)]
 
 
 def _predicted_rows(observed: Floats, predicted: Floats) -> tuple[Floats, Floats]:

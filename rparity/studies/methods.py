@@ -1,7 +1,8 @@
 """One way to fit and predict, for this package's fitters, the user's functions and scikit-learn."""
 
+import functools
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +13,9 @@ from rparity.base.call_site import lending
 from rparity.base.vectors import Factor
 from rparity.distributions.stream import draw_seeds
 from rparity.errors import ArgumentError, InputError, did_you_mean
-from rparity.formula.formula import as_formula
+from rparity.formula.formula import Formula, as_formula
 from rparity.formula.frame import ModelFrame
-from rparity.formula.syntax import Name, Node, function_name
+from rparity.formula.syntax import Name, Node, function_name, variable_names
 from rparity.models.families import as_family
 from rparity.models.features import Features, formula_rows, response_classes
 from rparity.models.fit import LinearFit
@@ -46,34 +47,40 @@ class Method:
                 f"scikit-learn estimator, not a {type(fitter).__name__}."
             )
         self.name: str = getattr(fitter, "__name__", type(fitter).__name__)
-        is_ours = not self.is_estimator and getattr(fitter, "__module__", "").startswith("rparity.")
-        self.own = self.name if is_ours else None
-        if is_ours and self.name not in (*_OF_FORMULAS, *_OF_MATRICES):
+        self.own = self.name if _is_ours(fitter) else None
+        if self.own and self.name not in (*_OF_FORMULAS, *_OF_MATRICES):
             raise ArgumentError(
                 f"{self.name}() makes no predictions for new rows, so it cannot be a `method`. "
                 f"These can: {', '.join((*_OF_FORMULAS, *_OF_MATRICES))}."
             )
-        self.settings, self.takes_any = self._settings()
-        if self.is_estimator and "formula" in self.settings:
-            raise ArgumentError(f"A study has its own formula. Pass the {self.name}'s `method` in its place.")
+        self.settings: list[str] = list(fitter.get_params()) if self.is_estimator else []
+        self.required: list[str] = []
+        self.takes_any = False
+        if not self.is_estimator:
+            self._read_signature()
 
-    def _settings(self) -> tuple[list[str], bool]:
-        """The names of the settings, and whether any other is taken too."""
-        if self.is_estimator:
-            return list(self.fitter.get_params()), False
-        parameters = list(inspect.signature(self.fitter).parameters.values())
-        names = [one.name for one in parameters[1:] if one.kind not in (one.VAR_KEYWORD, one.VAR_POSITIONAL)]
-        return names, any(one.kind is one.VAR_KEYWORD for one in parameters)
+    def _read_signature(self) -> None:
+        for one in list(inspect.signature(self.fitter).parameters.values())[1:]:
+            if one.kind is one.VAR_KEYWORD:
+                self.takes_any = True
+            elif one.kind is not one.VAR_POSITIONAL:
+                self.settings.append(one.name)
+                self.required += [one.name] * (one.default is one.empty and len(self.settings) > 1)
 
-    def takes(self, setting: str) -> bool:
-        return self.takes_any or setting in self.settings
+    def find_setting(self, name: str) -> str | None:
+        """The fitter's spelling: `lambda_` for `lambda`, or `ridge__alpha` for a pipeline's only `alpha`."""
+        if self.takes_any or name in self.settings:
+            return name
+        found = [own for own in self.settings if own == f"{name}_" or own.endswith(f"__{name}")]
+        return found[0] if len(found) == 1 else None
 
-    def check_setting(self, setting: str) -> None:
-        if not self.takes(setting):
+    def setting(self, name: str) -> str:
+        if (found := self.find_setting(name)) is None:
             raise ArgumentError(
-                f"`{setting}` is neither an argument of the study nor a setting of {self.name}()."
-                f"{did_you_mean(setting, self.settings)}"
+                f"`{name}` is neither an argument of the study nor a setting of {self.name}()."
+                f"{did_you_mean(name, self.settings)}"
             )
+        return found
 
     @property
     def is_classifier(self) -> bool:
@@ -115,13 +122,19 @@ class Method:
         if self.own:
             fit = self.fitter(features.values, response, **settings)
         else:
-            fit = self._estimator(settings).fit(features.values, response)
+            fit = self._estimator(settings).fit(self._columns(features), response)
 
         def predict(table: pd.DataFrame) -> Any:
-            values = features.like(table).values
+            values = self._columns(features.like(table))
             return generics.predict(fit, values, type="response") if self.own else fit.predict(values)
 
         return Fitted(fit, predict, frame)
+
+    def _columns(self, features: Features) -> Any:
+        """A frame slows scikit-learn, so only a ColumnTransformer, which picks columns by name, gets one."""
+        if any(name.endswith("transformers") for name in self.settings):
+            return pd.DataFrame(features.values, columns=features.names)
+        return features.values
 
     def _estimator(self, settings: Mapping[str, Any]) -> Any:
         """A fresh copy, whose open seeds come from R's stream."""
@@ -131,6 +144,28 @@ class Method:
         parameters = estimator.get_params()
         seeds = [name for name in parameters if name.endswith("random_state") and parameters[name] is None]
         return estimator.set_params(**dict(zip(seeds, draw_seeds(len(seeds)), strict=True)))
+
+
+def unwrapped(method: Any, formulas: Iterable[Formula]) -> tuple[Any, dict[str, Any], dict[str, Any]]:
+    """The fitter, the formula's variables and the settings that a `FormulaEstimator` or a partial holds."""
+    if isinstance(method, functools.partial) and not method.args and _is_ours(method.func):
+        held = dict(method.keywords)
+        return method.func, dict(held.pop("env", None) or {}), held
+    if isinstance(method, type) or not (hasattr(method, "get_params") and hasattr(method, "formula")):
+        return method, {}, {}
+    held = method.get_params()
+    own, fitter = as_formula(held.pop("formula")), held.pop("method")
+    if any(one.predictors != own.predictors for one in formulas):
+        raise ArgumentError(
+            f"The estimator's formula, {own.text}, is not the study's. Make them the same, or pass the "
+            "estimator's `method` in its place."
+        )
+    variables = {name: held.pop(name) for name in variable_names(own.node) if name in held}
+    return fitter, {**held.pop("env", {}), **variables}, held
+
+
+def _is_ours(fitter: Any) -> bool:
+    return inspect.isfunction(fitter) and fitter.__module__.startswith("rparity.")
 
 
 def _predictor(fit: Any, training: pd.DataFrame) -> Callable[[pd.DataFrame], Any]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from rparity.arrays import Floats, Ints
+from rparity.arrays import Array, Floats, Ints
 from rparity.base.frames import as_frame
 from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, is_missing, kind_of, to_factor
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
@@ -36,12 +36,13 @@ class Rows(NamedTuple):
 
 
 class Prepared(NamedTuple):
-    """`levels` are the classes, or `None` for numbers. `deleted` counts the rows with missing values."""
+    """`levels` name the `classes`, or both are `None` for numbers. `deleted` rows have missing values."""
 
     candidates: Candidates
     train: Rows
     test: Rows | None
     levels: tuple[str, ...] | None
+    classes: Array | None
     deleted: int
     row_count: int
 
@@ -75,7 +76,9 @@ def prepare(candidates: Candidates, data: Any, test: Any = None) -> Prepared:
     ]
     deleted = sum(map(len, tables.values())) - sum(len(part.observed) for part in parts)
     train = parts[0]._replace(places=places[parts[0].places])
-    return Prepared(candidates, train, None if test is None else parts[1], levels, deleted, len(given))
+    classes = None if levels is None else _classes(levels, response_label(candidates), parts, responses)
+    held_out = None if test is None else parts[1]
+    return Prepared(candidates, train, held_out, levels, classes, deleted, len(given))
 
 
 def _with_columns(candidates: Candidates, table: pd.DataFrame) -> tuple[Candidates, pd.DataFrame]:
@@ -171,6 +174,22 @@ def _levels(candidates: Candidates, responses: list[Any]) -> tuple[str, ...] | N
     return tuple(dict.fromkeys(level for factor in factors for level in factor.levels))
 
 
+def _classes(levels: tuple[str, ...], label: str, parts: list[Rows], responses: list[Any]) -> Array:
+    """Each level as the user's data hold it, so that a `loss` can compare it with 1 or with True."""
+    classes: list[Any] = list(levels)
+    for rows, response in zip(parts, responses, strict=True):
+        codes, firsts = np.unique(rows.observed.astype(int), return_index=True)
+        if label in rows.table:
+            values = rows.table[label].take(firsts).tolist()
+        elif not isinstance(response, Factor):
+            values = response[rows.places][firsts].tolist()
+        else:
+            continue
+        for code, value in zip(codes, values, strict=True):
+            classes[code] = value
+    return pd.Series(classes).to_numpy()
+
+
 def _coded(response: Any, levels: tuple[str, ...] | None) -> Floats:
     if levels is None:
         return np.array(as_floats(response, "the response"))
@@ -202,6 +221,9 @@ def predicted_codes(predicted: Any, levels: tuple[str, ...] | None, count: int) 
         shape = " by ".join(map(str, getattr(vector, "shape", [len(vector)])))
         raise InputError(f"The fit must predict one value for each of {count} rows, but it gave {shape}.")
     if levels is None:
+        if isinstance(vector, Factor) and all(level.isdecimal() for level in vector.levels):
+            # A user's classifier, on a response of 0 and 1.
+            vector = np.array([*map(float, vector.levels), np.nan])[vector.codes]
         numbers = as_floats(vector, "the predictions")
         return np.where(np.isfinite(numbers), numbers, np.nan)
     if not isinstance(vector, Factor) and vector.dtype.kind == "f" and len(levels) == 2:

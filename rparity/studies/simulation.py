@@ -25,10 +25,10 @@ _NOT_PREDICTORS = (".", "T", "F", "pi")
 
 
 class Points(NamedTuple):
-    """Rows of predictors. `only` is the vector or the matrix that they were given as."""
+    """Rows of predictors. `array` is the vector or the matrix that they were given as."""
 
     table: pd.DataFrame
-    only: Any = None
+    array: Any = None
 
 
 class Population:
@@ -98,6 +98,9 @@ class Population:
             )
         return values, spread
 
+    def chosen_points(self, at: Any) -> Points:
+        return self.points(at(self.size) if callable(at) else at, "at")
+
     def _drawn(self) -> Points:
         points = self.points(self.x(self.size), "x")
         if len(points.table.index) != self.size:
@@ -126,13 +129,13 @@ class Population:
             return self.fixed, 0
         with side_stream():
             first = self._drawn()
-            is_numbers = getattr(first.only, "ndim", 0) == 1 and first.only.dtype.kind in "fiu"
+            is_numbers = getattr(first.array, "ndim", 0) == 1 and first.array.dtype.kind in "fiu"
             count = -(-(_POOL if is_numbers else _POINTS) // self.size)
             drawn = [self.x(self.size) for _ in range(count - 1)]
-        if first.only is None:
+        if first.array is None:
             joined: Any = pd.concat([first.table, *map(as_frame, drawn)])[:_POINTS]
             return Points(joined.set_axis(row_numbers(_POINTS))), _POINTS
-        joined = np.concatenate([first.only, *drawn])
+        joined = np.concatenate([first.array, *drawn])
         if not is_numbers:
             return self.points(joined[:_POINTS], "x"), _POINTS
         places = ((np.arange(_QUANTILES) + 0.5) * len(joined) / _QUANTILES).astype(int)

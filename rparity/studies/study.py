@@ -1,17 +1,18 @@
-"""What every study's result has, and the choice of the best of its settings."""
+"""What every study's result has."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rparity import generics
-from rparity.arrays import Array, Floats
+from rparity.arrays import Array
 from rparity.base.frames import row_numbers
 from rparity.generics import Result, as_method, frozen
 from rparity.inference.broom.table import one_row
 from rparity.studies.candidates import Candidates
+from rparity.studies.choice import Choice
 from rparity.studies.failures import Failures
 from rparity.studies.trials import Outcome
 
@@ -47,52 +48,30 @@ def reported_failures(candidates: Candidates, outcomes: Iterable[Outcome], error
     return failures
 
 
-class Choice(NamedTuple):
-    """The setting with the least error, and the simplest within a standard error of it."""
-
-    best: Any
-    best_1se: Any
-    rises: bool
-    """Whether larger values of the setting are more flexible."""
-
-
-def choose(labels: "pd.Index[Any]", errors: Floats, se: Floats, flexibility: Floats, lost: Array) -> Choice:
-    """A setting that has `lost` more predictions than another was spared hard rows, so cannot win."""
-    is_known, values = ~np.isnan(errors), labels.tolist()
-    if not is_known.any():
-        return Choice(None, None, True)
-    eligible = np.flatnonzero(is_known & (lost == lost[is_known].min()))
-    rises = True
-    if labels.dtype.kind in "iuf":
-        # The setting orders the models exactly, and the measured flexibility only tells which way.
-        both = is_known & ~np.isnan(flexibility)
-        order = flexibility[both][np.argsort(labels[both])]
-        rises = bool(
-            (np.arange(len(order)) - (len(order) - 1) / 2) @ np.argsort(np.argsort(order, stable=True)) >= 0
-        )
-        flexibility = np.array(values) * (1 if rises else -1)
-    best = eligible[np.lexsort((flexibility[eligible], errors[eligible]))[0]]
-    near = eligible[errors[eligible] <= errors[best] + np.nan_to_num(se[best])]
-    return Choice(values[best], values[near[flexibility[near].argmin()]], rises)
-
-
 @frozen
 class Comparison(Study):
-    """A study with a row for each setting."""
+    """A study with a row for each of the `settings`."""
 
+    settings: tuple[Any, ...]
     choice: Choice
 
     @property
     def best(self) -> Any:
         """The setting with the least test error."""
-        return self.choice.best
+        return self.settings[self.choice.best]
 
     @property
     def best_1se(self) -> Any:
         """The least flexible setting whose error is within one standard error of the least."""
-        return self.choice.best_1se
+        return self.settings[self.choice.best_1se]
+
+    @property
+    def chosen_labels(self) -> list[Any]:
+        """The labels of those two in the table."""
+        return self.table.index.take([self.choice.best, self.choice.best_1se]).tolist()
 
 
 @generics.glance.register(Comparison)
 def _glance(study: Comparison) -> pd.DataFrame:
-    return one_row({"best": study.best, "best_1se": study.best_1se, "failures": len(study.failed.each)})
+    best, simplest = study.chosen_labels
+    return one_row({"best": best, "best_1se": simplest, "failures": len(study.failed.each)})

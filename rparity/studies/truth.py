@@ -1,7 +1,7 @@
 """The true mean of a response, or the true probabilities of its classes."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,15 @@ from rparity.formula.syntax import variable_names
 from rparity.studies.candidates import Candidates, callers_variables
 from rparity.studies.rows import formula_columns
 
+# What a function raises when it is handed a vector and expects a table, or the reverse.
+_WRONG_FORM = (AttributeError, LookupError, TypeError, ValueError, pd.errors.InvalidIndexError)
+
 
 class OfRows:
     """A number, an R expression or a function, as something that has a value at each row of a table.
 
-    A function gets the columns that its parameters name. Failing that, it gets the only predictor, or
-    else the whole table.
+    A function gets the columns that its parameters name. One parameter may also stand for all the rows, as
+    a table or as an array: `lambda x: x**2` and `lambda x: x["x"] ** 2` look alike, so each form is tried.
     """
 
     def __init__(self, given: Any, argument: str, env: Mapping[str, Any] | None) -> None:
@@ -29,8 +32,8 @@ class OfRows:
         self.variables = callers_variables([parse(given)], env) if isinstance(given, str) else {}
         self.parameters = _required(given) if callable(given) else []
 
-    def __call__(self, table: pd.DataFrame, only: Any = None) -> Floats:
-        """The values as a vector, or as a matrix. `only` is the array that the table stands for."""
+    def __call__(self, table: pd.DataFrame, array: Any = None) -> Floats:
+        """The values as a vector, or as a matrix. `array` is what the table stands for, if it is known."""
         count, given = len(table.index), self.given
         if isinstance(given, str):
             given = evaluate_text(given, table, self.variables)
@@ -42,14 +45,32 @@ class OfRows:
                 )
             given = given(**{name: table[name].to_numpy(copy=True) for name in self.parameters})
         elif callable(given):
-            is_named = only is None and len(self.parameters) == 1 and self.parameters[0] in table
-            only = table[self.parameters[0]].to_numpy() if is_named else only
-            given = given(table.copy(deep=False) if only is None else only.copy())
+            given = self._of_first_form(table, array)
         values = as_floats(given, self.argument)
         values = values.ravel() if values.size == len(values) else values
         if len(values) not in (1, count) or not np.isfinite(values).all():
             raise InputError(f"`{self.argument}` must give a finite number for each of the {count} rows.")
         return values if len(values) == count else np.repeat(values, count, axis=0)
+
+    def _forms(self, table: pd.DataFrame, array: Any) -> Iterator[Any]:
+        if array is not None:
+            yield array.copy()
+        yield from (table[name].to_numpy(copy=True) for name in self.parameters if name in table)
+        yield table.copy(deep=False)
+        yield table.to_numpy(copy=True)
+
+    def _of_first_form(self, table: pd.DataFrame, array: Any) -> Any:
+        errors: list[Exception] = []
+        for form in self._forms(table, array):
+            try:
+                return self.given(form)
+            except _WRONG_FORM as error:
+                errors.append(error)
+        reasons = "".join(dict.fromkeys(f"\n{type(error).__name__}: {error}" for error in errors))
+        raise ArgumentError(
+            f"`{self.argument}` must take all rows at once, as np.sin does, but it fails on them both as an "
+            f"array and as a table of {', '.join(map(str, table.columns[:10]))}.{reasons}"
+        ) from errors[0]
 
 
 def _required(function: Any) -> list[str]:

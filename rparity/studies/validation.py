@@ -52,7 +52,7 @@ def cross_validate(
     246.41
     """
     prepared = prepare(candidates_of(formula, None, method, settings, env), data)
-    candidates, scorer = prepared.candidates, Loss(loss, prepared.levels)
+    candidates, scorer = prepared.candidates, Loss(loss, prepared.classes)
     if len(candidates.each) > 1:
         raise ArgumentError(
             "cross_validate() takes one formula. To compare several, use flexibility_curve()."

@@ -143,7 +143,7 @@ def test_a_learning_curve_trains_on_the_leading_rows():
         ({"over": {"speed": [1]}}, "hides it"),
         ({"over": [1, 2]}, "one name"),
         ({"over": {"d": [40]}}, "d = 40.*distinct points"),
-        ({"method": r.FormulaEstimator("dist ~ speed")}, "its own formula"),
+        ({"method": r.FormulaEstimator("dist ~ speed")}, "is not the study's"),
         ({"folds": 51}, "too few"),
         ({"method": r.lowess}, "no predictions"),
         ({"wieghts": "speed"}, "Did you mean `weights`"),

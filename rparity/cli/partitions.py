@@ -99,30 +99,43 @@ def read_data(arguments: Namespace, match: Callable[[Data], Data]) -> Data:
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"The files cannot be read as Parquet: {str(error).rstrip('.')}.") from None
     read = functools.partial(_read_file, kind, settings, match)
-    first = read(None, paths[0])
+    first, told = read(paths[0])
+    _warn_of(paths[0], told)
     if kind in ("text", "excel") and len(factors := first.select_dtypes("category").columns):
         raise InputError(f"Each file would order its own levels. Write factor({factors[0]}) in the formula.")
     meta = clear_known_categories(first.iloc[:0])
-    frame = dd.from_map(
-        functools.partial(read, list(first.columns)), paths, meta=meta, enforce_metadata=False
-    )
-    return Data(frame, name, kind)
+    partition = functools.partial(_partition, read, list(first.columns), told)
+    return Data(dd.from_map(partition, paths, meta=meta, enforce_metadata=False), name, kind)
 
 
 def _read_file(
-    kind: str, settings: dict[str, Any], match: Callable[[Data], Data], names: list[Any] | None, path: str
-) -> Any:
+    kind: str, settings: dict[str, Any], match: Callable[[Data], Data], path: str
+) -> tuple[Any, list[str]]:
+    """The table, and the reader's warnings."""
     from rparity.cli.formats import READERS
 
     try:
         with held_warnings() as messages:
-            table = match(Data(READERS[kind](path, **settings), "", kind)).frame
-        if names is not None and (odd := set(names) ^ set(table.columns)):
-            raise InputError(f"Only one of this file and the first has a column `{min(map(str, odd))}`.")
+            return match(Data(READERS[kind](path, **settings), "", kind)).frame, messages
     except RparityError as error:
         raise type(error)(f"In `{path}`: {error}") from None
+
+
+def _partition(
+    read: Callable[[str], tuple[Any, list[str]]], names: list[Any], told: list[str], path: str
+) -> Any:
+    """A file's table, with the first file's columns. What was `told` of that one is not said again."""
+    table, messages = read(path)
+    if odd := set(names) ^ set(table.columns):
+        raise InputError(
+            f"In `{path}`: Only one of this file and the first has a column `{min(map(str, odd))}`."
+        )
+    _warn_of(path, [message for message in messages if message not in told])
+    return table[names]
+
+
+def _warn_of(path: str, messages: list[str]) -> None:
     for message in messages:
         from distributed import warn  # From a worker, it reaches the client.
 
         warn(f"In `{path}`: {message}", RparityWarning)
-    return table if names is None else table[names]

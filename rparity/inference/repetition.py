@@ -102,7 +102,11 @@ def _run(
 def _run_on_worker(
     function: Callable[[Task], Any], tasks: Sequence[Task], seeds: Sequence[int | None], settings: Options
 ) -> _Batch:
-    with _turn, options(**dataclasses.asdict(settings)), temporary_stream(0) as stream:
+    from joblib import parallel_config
+
+    # A task that sent work of its own to a Dask cluster would wait for threads that wait for its turn.
+    alone = parallel_config(backend="sequential")
+    with alone, _turn, options(**dataclasses.asdict(settings)), temporary_stream(0) as stream:
         used, _thread.is_worker = stream.used, True
         try:
             batch = _run(function, tasks, seeds, _ignore)

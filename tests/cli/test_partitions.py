@@ -85,3 +85,10 @@ def test_bad_input(run, words, message):
 def test_a_file_with_other_columns_is_named(run, tmp_path):
     (tmp_path / "cars" / "9.csv").write_text("mpg,wt\n1,2\n", encoding="utf-8")
     assert "9.csv`: Only one of this file and the first has a column" in run("lm", FORMULA, "cars/*.csv")[2]
+
+
+def test_a_warning_that_all_files_share_is_given_once(tmp_path, capsys):
+    for part in range(3):
+        (tmp_path / f"{part}.csv").write_text(f"y,day\n{part},2020-01-01\n{part * part},2020-01-02\n")
+    assert cli.run(["lm", "y ~ day", str(tmp_path / "*.csv")]) == 0
+    assert capsys.readouterr().err.count("is taken as a factor") == 1

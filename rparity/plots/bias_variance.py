@@ -12,6 +12,7 @@ from rparity.generics import plot
 from rparity.plots import style
 from rparity.plots.error_curves import (
     best_marks,
+    capitalised,
     coloured_lines,
     is_wide,
     setting_axis,
@@ -33,6 +34,7 @@ _LOOKS = {
     "bayes_rate": ("Bayes rate", style.GREY),
     "mse": ("Total", style.VERMILION),
     "error_rate": ("Total", style.VERMILION),
+    "error": ("Total", style.VERMILION),
 }
 _MOST_PANELS = 6
 
@@ -42,8 +44,7 @@ def _plot(study: BiasVariance, which: str = "parts", *, fits: int = 30, **par: A
     if match_arg(which, ("parts", "fits"), "which") == "fits":
         return _fits(study, whole_number(fits, "fits", 1), par)
     table, (x, ticks, axis) = study.table, setting_axis(study)
-    measure = "Mean squared error" if "mse" in table else "Error rate"
-    defaults = {**axis, "main": "Bias and variance", "ylab": measure}
+    defaults = {**axis, "main": "Bias and variance", "ylab": capitalised(study.measure)}
     is_curve = len(table) > 2 and table.index.dtype.kind in "iuf"
     parts, total = study.parts if is_curve else study.parts[:-1], table[study.parts[-1]].to_numpy()
     colours = dict(_LOOKS[name] for name in parts)

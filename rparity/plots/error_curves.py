@@ -113,7 +113,7 @@ def _with_error_scale(table: pd.DataFrame, log: str) -> str:
     return f"{log}y" if is_wide(table["test_error"]) and table["train_error"].min() > 1e-12 else log
 
 
-def _capital(text: str) -> str:
+def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
@@ -122,7 +122,7 @@ def _flexibility(study: FlexibilityCurve, **par: Any) -> Figure:
     x, ticks, axis = setting_axis(study)
     table = study.table.assign(x=x, panel="").reset_index(drop=True)
     log = _with_error_scale(table, axis["log"])
-    defaults = {**axis, "log": log, "main": "Training and test error", "ylab": _capital(study.measure)}
+    defaults = {**axis, "log": log, "main": "Training and test error", "ylab": capitalised(study.measure)}
     floor = "Bayes rate" if study.is_classes else "Noise floor"
     return style.figure().adding(
         *_error_layers(table, study.noise, floor, par.get("log", log)),
@@ -142,7 +142,7 @@ def _learning(study: LearningCurve, rmse: bool = False, **par: Any) -> Figure:
         roots = {name: table[name] ** 0.5 for name in ("train_error", "test_error")}
         table = table.assign(**roots, test_se=table["test_se"] / (2 * roots["test_error"]))
         floor, measure = floor and floor**0.5, f"root {measure}"
-    defaults: Par = {"main": "Learning curve", "xlab": "Training rows", "ylab": _capital(measure)}
+    defaults: Par = {"main": "Learning curve", "xlab": "Training rows", "ylab": capitalised(measure)}
     # The smallest training sets can be wrong by orders of magnitude, and would flatten all the rest.
     top = 3 * table.groupby("panel", observed=True)["test_error"].min().max()
     if table["test_error"].max() > top > 0 and "log" not in par:
@@ -164,5 +164,5 @@ def _validation(study: Validation, **par: Any) -> Figure:
         marks.band(edges, study.error - study.se, study.error + study.se),
         marks.path(edges, [study.error] * 2, marks.CURVE),
         marks.cloud(x, errors, {"cex": 1.3}),
-        *study_frame(study, par, {**defaults, "ylab": _capital(study.measure)}, ticks),
+        *study_frame(study, par, {**defaults, "ylab": capitalised(study.measure)}, ticks),
     )

@@ -105,7 +105,7 @@ def _learning(study: LearningCurve, digits: int | None = None) -> str:
 def _bias_variance(study: BiasVariance, digits: int | None = None) -> str:
     table = study.table
     exact = [name for name in ("noise_se", "bayes_rate_se") if name in table and (table[name] < 1e-12).all()]
-    verdict = _verdict(study, "mean squared error" if "mse" in table else "error rate")
+    verdict = _verdict(study, study.measure)
     return _report(study, "Bias and variance", table.drop(columns=exact), verdict, digits)
 
 

@@ -8,14 +8,15 @@ import numpy as np
 import pandas as pd
 
 from rparity.arguments import r_function, whole_number
-from rparity.arrays import Bools, Floats
+from rparity.arrays import Array, Bools, Floats
 from rparity.distributions.sampling import sample_indexes
 from rparity.errors import ArgumentError
 from rparity.formula.limits import check_matrix_size
 from rparity.generics import frozen
 from rparity.studies.candidates import Candidates, candidates_of
 from rparity.studies.choice import choose
-from rparity.studies.parts import class_parts, squared_parts
+from rparity.studies.losses import Estimate, Loss
+from rparity.studies.parts import class_parts, loss_parts, squared_parts
 from rparity.studies.rows import Rows, prepare, response_label
 from rparity.studies.simulation import Population, class_levels
 from rparity.studies.study import Comparison, reported_failures
@@ -25,13 +26,10 @@ from rparity.studies.truth import predictor_columns
 # Data sets are drawn and fitted in batches of about this many rows, so that memory stays bounded.
 _BATCH_ROWS = 1_000_000
 MOST_REPS = 10_000_000
-# By whether the response is a class, and whether its truth is known. The noise of data cannot be told apart.
-_COLUMNS = {
-    (False, True): ("bias2", "variance", "noise", "mse"),
-    (False, False): ("bias2_plus_noise", "variance", None, "mse"),
-    (True, True): ("bias", "variance", "bayes_rate", "error_rate"),
-    (True, False): ("bias_plus_noise", "variance", None, "error_rate"),
-}
+# The noise of data cannot be told from the bias, so by the bootstrap the first column holds both.
+_SQUARED_COLUMNS = ("bias2", "variance", "noise", "mse")
+_CLASS_COLUMNS = ("bias", "variance", "bayes_rate", "error_rate")
+_LOSS_COLUMNS = ("bias", "variance", "noise", "error")
 
 
 @frozen
@@ -39,7 +37,7 @@ class BiasVariance(Comparison):
     """`predictions[setting, data set, point]` are made `at` rows of predictors, where the mean is `truth`.
 
     For classes, they are codes and `truth` has a column of probabilities for each. By the bootstrap, `truth`
-    is what was observed.
+    is what was observed. `parts` name the columns that add up to the `measure`, and then its own.
     """
 
     at: pd.DataFrame
@@ -47,11 +45,8 @@ class BiasVariance(Comparison):
     predictions: Floats
     response: str
     is_simulated: bool
-
-    @property
-    def parts(self) -> list[str]:
-        """The columns that add up to the error, and then that of the error."""
-        return [name for name in _COLUMNS[self.truth.ndim > 1, self.is_simulated] if name]
+    measure: str
+    parts: list[str]
 
 
 class _Source(NamedTuple):
@@ -64,6 +59,7 @@ class _Source(NamedTuple):
     truth: Floats
     noise: Floats | None
     levels: tuple[str, ...] | None
+    classes: Array | None
     description: str
     drawn_points: int = 0
     deleted: int = 0
@@ -84,6 +80,7 @@ def bias_variance(
     reps: int = 200,
     over: Mapping[str, Any] | None = None,
     method: Any = None,
+    loss: Any = None,
     n_jobs: int | None = None,
     env: Mapping[str, Any] | None = None,
     **settings: Any,
@@ -98,12 +95,8 @@ def bias_variance(
     >>> r.bias_variance("y ~ poly(x, d)", truth=np.sin, x=grid, sigma=1, over={"d": [1, 3, 9]}).best
     3
     """
-    if "loss" in settings:
-        raise ArgumentError("bias_variance() takes no `loss`: it splits the squared error or the error rate.")
-    reps, candidates = (
-        whole_number(reps, "reps", 2, MOST_REPS),
-        candidates_of(formula, over, method, settings, env),
-    )
+    reps = whole_number(reps, "reps", 2, MOST_REPS)
+    candidates = candidates_of(formula, over, method, settings, env)
     if data is None:
         if truth is None or x is None or test is not None:
             raise ArgumentError("bias_variance() needs `truth` and `x` to simulate, or `data` to bootstrap.")
@@ -114,25 +107,20 @@ def bias_variance(
         )
     else:
         source = _resampled(candidates, data, test)
-    candidates, is_simulated = source.candidates, data is None
+    candidates, is_simulated, scorer = source.candidates, data is None, Loss(loss, source.classes)
     predictions, outcomes = _predict(source, reps, n_jobs)
     lost = np.isnan(predictions).sum(axis=(1, 2))
     if source.left_out is not None:
         predictions[:, ~np.array(source.left_out)] = np.nan
-    estimates = np.array(
-        [
-            class_parts(own, source.truth, source.drawn_points)
-            if source.noise is None
-            else squared_parts(own, source.truth, source.noise, source.drawn_points)
-            for own in predictions
-        ]
+    estimates = np.array([_parts(own, source, scorer) for own in predictions])
+    names = _LOSS_COLUMNS if loss else _CLASS_COLUMNS if source.levels else _SQUARED_COLUMNS
+    places = (
+        dict(enumerate(names)) if is_simulated else {0: f"{names[0]}_plus_noise", 1: names[1], 3: names[3]}
     )
-    names = _COLUMNS[source.noise is None, is_simulated]
     columns = {
-        name + suffix: estimates[:, part, at]
+        name + suffix: estimates[:, place, at]
         for at, suffix in enumerate(("", "_se"))
-        for part, name in enumerate(names)
-        if name
+        for place, name in places.items()
     }
     (errors, se), kind = estimates[:, 3].T, "simulated data sets" if is_simulated else "bootstrap samples"
     return BiasVariance(
@@ -148,7 +136,17 @@ def bias_variance(
         predictions,
         response_label(candidates),
         is_simulated,
+        scorer.name,
+        list(places.values()),
     )
+
+
+def _parts(predicted: Floats, source: _Source, loss: Loss) -> list[Estimate]:
+    if source.noise is None:
+        return class_parts(predicted, source.truth, source.drawn_points, loss)
+    if loss.function is None:
+        return squared_parts(predicted, source.truth, source.noise, source.drawn_points)
+    return loss_parts(predicted, source.truth, source.noise, source.drawn_points, loss)
 
 
 def _simulated(candidates: Candidates, population: Population, at: Any) -> _Source:
@@ -165,6 +163,7 @@ def _simulated(candidates: Candidates, population: Population, at: Any) -> _Sour
         np.array(values),
         noise,
         levels,
+        None if levels is None else np.arange(len(levels)),
         description,
         drawn,
     )
@@ -191,6 +190,7 @@ def _resampled(candidates: Candidates, data: Any, test: Any) -> _Source:
         observed if levels is None else np.eye(len(levels))[observed.astype(int)],
         np.zeros(len(observed)) if levels is None else None,
         levels,
+        prepared.classes,
         "compared on the rows that each leaves out"
         if test is None
         else f"compared on {len(observed):,} test rows",

@@ -50,8 +50,8 @@ def learning_curve(
 ) -> LearningCurve:
     """Training and test error for growing training sets, each of which holds the one before.
 
-    R has no counterpart. `sizes` are numbers of rows, or shares of all that there are to train on. The rows
-    are taken in a random order, unless `shuffle` is false. `over` gives a curve for each of its values.
+    R has no counterpart. `sizes` are numbers of rows (rounded down), or shares of all that there are to train
+    on. The rows are taken in a random order, unless `shuffle` is false. `over` gives a curve for each value.
 
     >>> r.learning_curve("dist ~ speed", r.data("cars"), sizes=[10, 45]).table.columns.tolist()
     ['train_error', 'test_error', 'test_se']

@@ -80,6 +80,14 @@ class Loss:
             raise ArgumentError(f"`loss` must return one number, or one for each row, not {len(losses)}.")
         return losses
 
+    def of_classes(self) -> Floats:
+        """The loss for each observed class, in rows, and each predicted one."""
+        assert self.classes is not None
+        if self.function is None:
+            return 1 - np.eye(len(self.classes))
+        codes = np.arange(len(self.classes), dtype=float)[:, None]
+        return np.array([[self.error(observed, predicted) for predicted in codes] for observed in codes])
+
     def _shown(self, values: Floats) -> Any:
         return values.copy() if self.classes is None else self.classes[values.astype(np.intp)]
 

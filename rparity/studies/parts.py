@@ -4,13 +4,17 @@ Predictions have a row for each fit and a column for each point, with `nan` wher
 """
 
 import math
+from collections.abc import Callable
+from statistics import NormalDist
 
 import numpy as np
 
-from rparity.arrays import Floats
-from rparity.studies.losses import Estimate, jackknife_se, sample_variance
+from rparity.arrays import Bools, Floats
+from rparity.studies.losses import Estimate, Loss, jackknife_se, sample_variance
 
 _GROUPS = 20
+# The user's loss is averaged over this many quantiles of the normal noise.
+_QUANTILES = 200
 
 
 def _estimate(by_point: Floats, se: float, drawn: int) -> Estimate:
@@ -46,7 +50,39 @@ def squared_parts(predicted: Floats, truth: Floats, noise: Floats, drawn: int) -
         ]
 
 
-def class_parts(predicted: Floats, chances: Floats, drawn: int) -> list[Estimate]:
+def loss_parts(predicted: Floats, truth: Floats, noise: Floats, drawn: int, loss: Loss) -> list[Estimate]:
+    """The same for any loss (James, 2003): the steps from the truth to the mean fit, and on to each fit."""
+    is_used = (~np.isnan(predicted)).sum(axis=0) > 1
+    if not is_used.any():
+        return [Estimate(math.nan, math.nan)] * 4
+    predicted, shifts = predicted[:, is_used], _standard_noise() if noise.any() else np.zeros(1)
+    responses = truth[is_used, None] + np.sqrt(noise[is_used, None]) * shifts
+
+    def expected(fit: Floats) -> Floats:
+        risks, is_known = np.full(len(fit), np.nan), ~np.isnan(fit)
+        if is_known.any():
+            losses = loss.losses(responses[is_known].ravel(), fit[is_known].repeat(len(shifts)))
+            risks[is_known] = losses.reshape(-1, len(shifts)).mean(axis=1) if len(losses) > 1 else losses
+        return risks
+
+    of_truth, of_fits = expected(truth[is_used]), np.array([expected(fit) for fit in predicted])
+
+    def parts(kept: Bools) -> Floats:
+        counted = kept[:, None] | np.isnan(predicted[kept]).all(axis=0)
+        mean_fit, error = (np.nanmean(own, axis=0, where=counted) for own in (predicted, of_fits))
+        of_mean = expected(mean_fit)
+        return np.array([of_mean - of_truth, error - of_mean, of_truth, error])
+
+    return _jackknifed(parts, len(predicted), drawn)
+
+
+def _standard_noise() -> Floats:
+    """Equally likely values, whose variance is exactly 1."""
+    values = np.array([NormalDist().inv_cdf((at + 0.5) / _QUANTILES) for at in range(_QUANTILES)])
+    return np.divide(values, values.std(), out=values)
+
+
+def class_parts(predicted: Floats, chances: Floats, drawn: int, loss: Loss) -> list[Estimate]:
     """The effects of bias and of variance on the error rate (James, 2003), the Bayes rate, and their sum.
 
     Bias is what the fits' most common vote loses against the best class, and variance is what a single fit
@@ -57,16 +93,22 @@ def class_parts(predicted: Floats, chances: Floats, drawn: int) -> list[Estimate
         return [Estimate(math.nan, math.nan)] * 4
     predicted, chances = predicted[:, is_used], chances[is_used]
     is_vote = predicted[:, :, None] == np.arange(chances.shape[1])
-    all_votes, bayes = is_vote.sum(axis=0), 1 - chances.max(axis=1)
+    all_votes, risks = is_vote.sum(axis=0), chances @ loss.of_classes()
+    bayes = risks.min(axis=1)
 
-    def parts(votes: Floats) -> Floats:
+    def parts(kept: Bools) -> Floats:
+        votes = all_votes - is_vote[~kept].sum(axis=0)
         votes = np.where(votes.any(axis=1, keepdims=True), votes, all_votes)
         is_top = votes == votes.max(axis=1, keepdims=True)
-        error, of_vote = (1 - (own * chances).sum(axis=1) / own.sum(axis=1) for own in (votes, is_top))
+        error, of_vote = ((own * risks).sum(axis=1) / own.sum(axis=1) for own in (votes, is_top))
         return np.array([of_vote - bayes, error - of_vote, bayes, error])
 
-    errors = jackknife_se(
-        lambda kept: parts(all_votes - is_vote[~kept].sum(axis=0)).mean(axis=1), len(predicted), _GROUPS
-    )
-    errors[2] = 0  # The Bayes rate depends on no fit, whatever rounding says.
-    return [_estimate(values, se, drawn) for values, se in zip(parts(all_votes), errors, strict=True)]
+    return _jackknifed(parts, len(predicted), drawn)
+
+
+def _jackknifed(parts: Callable[[Bools], Floats], fits: int, drawn: int) -> list[Estimate]:
+    """`parts(kept)` has the four parts at each point, from the fits that are kept."""
+    errors = jackknife_se(lambda kept: parts(kept).mean(axis=1), fits, _GROUPS)
+    errors[2] = 0  # The noise depends on no fit, whatever rounding says.
+    by_point = parts(np.ones(fits, dtype=bool))
+    return [_estimate(values, se, drawn) for values, se in zip(by_point, errors, strict=True)]

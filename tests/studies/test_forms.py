@@ -126,3 +126,38 @@ def test_the_command_takes_words_and_a_family(capsys):
     assert json.loads(capsys.readouterr().out)["table"][0]["test_error"] == rows[1]["test_error"]
     assert run([*curve, "--over", "degree=1-3"]) == 2
     assert "with a colon" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("loss", [lambda y, p: (y - p) ** 2, lambda y, p: np.mean((y - p) ** 2)])
+@pytest.mark.parametrize(
+    "source",
+    [{"truth": "sin(speed)", "x": {"speed": range(9)}, "sigma": 2}, {"data": CARS, "test": CARS[::5]}],
+)
+def test_a_squared_loss_gives_the_usual_parts(loss, source):
+    tables = []
+    for given in (None, loss):
+        r.set_seed(1)
+        study = r.bias_variance("dist ~ speed", reps=20, loss=given, **source)
+        tables.append(study.table[study.parts])
+    assert_allclose(*tables)
+
+
+def test_the_absolute_loss_of_a_mean():
+    r.set_seed(1)
+    study = r.bias_variance("y ~ 1", truth=0, x=range(4), sigma=1, reps=400, loss=lambda y, p: abs(y - p))
+    row = study.table.iloc[0]
+    assert row["noise"] == pytest.approx(np.sqrt(2 / np.pi), rel=0.005)
+    assert row["error"] == pytest.approx(np.sqrt(2 / np.pi * 1.25), abs=3 * row["error_se"])
+    assert 0 < row["error_se"] < 0.01
+    assert study.plot().labels.y == "Loss"
+
+
+def test_unequal_costs_move_the_best_class():
+    def cost(observed, predicted):
+        return 9 * (observed > predicted) + (observed < predicted)
+
+    def always_zero(formula, data):
+        return lambda rows: np.zeros(len(rows))
+
+    study = r.bias_variance("y ~ x", truth=0.2, x=range(5), method=always_zero, loss=cost, reps=2)
+    assert_allclose(study.table[["bias", "variance", "noise", "error"]], [[1, 0, 0.8, 1.8]], atol=1e-12)

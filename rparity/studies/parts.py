@@ -79,7 +79,8 @@ def loss_parts(predicted: Floats, truth: Floats, noise: Floats, drawn: int, loss
 def _standard_noise() -> Floats:
     """Equally likely values, whose variance is exactly 1."""
     values = np.array([NormalDist().inv_cdf((at + 0.5) / _QUANTILES) for at in range(_QUANTILES)])
-    return np.divide(values, values.std(), out=values)
+    values /= values.std()
+    return values
 
 
 def class_parts(predicted: Floats, chances: Floats, drawn: int, loss: Loss) -> list[Estimate]:

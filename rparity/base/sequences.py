@@ -25,7 +25,7 @@ from rparity.errors import ArgumentError, InputError, LimitError
 
 # R's integers have 32 bits; larger whole numbers are doubles, and print as such.
 _LARGEST_INTEGER = 2**31 - 1
-LONGEST_GENERATED = 1_000_000_000
+LONGEST_GENERATED = 100_000_000
 
 
 def check_length(count: float, function: str) -> None:

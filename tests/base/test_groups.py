@@ -1,4 +1,4 @@
-"""Summaries by group. Their print-outs are compared with R's in fixtures/printouts/base."""
+"""Summaries by group. Their print-outs are in fixtures/printouts/textbook."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""Principal components. Their print-outs, with R's signs, are in fixtures/printouts/base."""
+"""Principal components. Their print-outs, with R's signs, are in fixtures/printouts/textbook."""
 
 import numpy as np
 import pytest

@@ -59,6 +59,8 @@ def shallow_copy(table: pd.DataFrame) -> pd.DataFrame:
     parts = tuple([block.copy(deep=False) for block in source.blocks])
     manager = managers.BlockManager(parts, [source.axes[0], source.axes[1].view()], verify_integrity=False)
     copy: pd.DataFrame = pd.DataFrame._from_mgr(manager, manager.axes)  # type: ignore[attr-defined]
+    if table.attrs:
+        copy.attrs = table.attrs
     return copy
 
 

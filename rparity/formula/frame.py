@@ -31,7 +31,7 @@ from rparity.formula.rows import (
     subset_rows,
 )
 from rparity.formula.scope import Scope
-from rparity.formula.strays import check_strays
+from rparity.formula.strays import check_mistyped, check_strays
 from rparity.formula.terms import Terms, expand, has_dot
 from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, missing_rows, numbers
 from rparity.generics import frozen
@@ -247,6 +247,7 @@ def _with_final_levels(frame: ModelFrame, drop_unused: bool, refuse_strays: bool
         is_used = at in terms.predictors or (at == 0 and terms.response)
         if refuse_strays and is_used and isinstance(value, Text) and isinstance(frame.recipes[at], Read):
             check_strays(value, terms.variable_labels[at], frame.labels)
+            check_mistyped(value, terms.variable_labels[at], frame.labels, frame.source.data)
     is_same = all(map(operator.is_, values, frame.values))
     return frame if is_same else dataclasses.replace(frame, values=tuple(values))
 

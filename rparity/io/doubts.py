@@ -1,11 +1,10 @@
 """Columns of text that a model would take as a factor, although the file probably meant something else.
 
-Each function returns the sentence that says so, or `None`.
+A doubt is the sentence that says so.
 """
 
 import re
 import unicodedata
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -27,28 +26,39 @@ _IF_LABELS = "If they are labels, make the column a factor with `colClasses`."
 
 def doubt_about(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
     """Any reason not to take a column of text as a factor."""
-    return _unread_values(name, text, rows) or mistyped_label(name, text, rows)
+    return _unread_values(name, text, rows) or about_mistyped(name, text, rows, mistyped_labels(text))
 
 
-def mistyped_label(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
-    """Two labels that differ only by case, a final period, the width of letters or what cannot be seen."""
+def about_mistyped(name: str, text: Any, rows: "pd.Index[Any]", pairs: list[tuple[str, str]]) -> str | None:
+    """Where the first of the mistyped labels is."""
+    if not pairs:
+        return None
+    rare, usual = pairs[0]
+    return (
+        f"The column `{name}` has {rare!r} in row {rows[int((text == rare).argmax())]} and {usual!r} "
+        "elsewhere. Correct one of them or, if they are different labels, make the column a factor with "
+        "`colClasses`."
+    )
+
+
+def mistyped_labels(text: Any) -> list[tuple[str, str]]:
+    """Labels beside a commoner one that differs only by case, a final period, width or the invisible."""
     column = pa.chunked_array(pa.array(text))
     if len(column) > _SAMPLE and 2 * len(column[:_SAMPLE].unique()) > _SAMPLE:
-        return None  # Names or free text, not the levels of a factor.
-    labels = [label for label in _distinct(column).to_pylist() if label is not None]
-    folded = [_folded(label) for label in labels]
+        return []  # Names or free text, not the levels of a factor.
+    alike: dict[str, list[str]] = {}
+    for label in _distinct(column).drop_null().to_pylist():
+        alike.setdefault(_folded(label), []).append(label)
     # One or two letters are codes in which case counts, such as the genotypes AA, Aa and aa.
-    repeated = (key for key, count in Counter(folded).items() if count > 1)
-    for key in repeated:
-        alike = [label for label, own in zip(labels, folded, strict=True) if own == key]
-        if len(key) > 2 or len({label.lower() for label in alike}) > 1 or key in ("no", "ja", "ok"):
-            rare, *_, usual = sorted(alike, key=lambda label: pc.sum(pc.equal(column, label)).as_py())
-            row = rows[pc.index(column, rare).as_py()]
-            return (
-                f"The column `{name}` has {rare!r} in row {row} and {usual!r} elsewhere. Correct one of "
-                "them or, if they are different labels, make the column a factor with `colClasses`."
-            )
-    return None
+    groups = [
+        labels
+        for key, labels in alike.items()
+        if len(labels) > 1
+        and (len(key) > 2 or len(set(map(str.lower, labels))) > 1 or key in ("no", "ja", "ok"))
+    ]
+    counts = text.value_counts().to_dict() if groups else {}
+    ranked = (sorted(labels, key=counts.__getitem__) for labels in groups)
+    return [(rare, usual) for *rarer, usual in ranked for rare in rarer]
 
 
 def _distinct(column: Any) -> Any:

@@ -17,11 +17,12 @@ from rparity.base.labelled import frame_of
 from rparity.base.names import make_names
 from rparity.base.vectors import as_vector, to_labels
 from rparity.errors import InputError, NotFoundError, did_you_mean, warn
+from rparity.formula.strays import MISTYPED
 from rparity.io import columns as types
 from rparity.io.cells import Cells, Strings, all_blank
 from rparity.io.columns import Spelling
 from rparity.io.decimals import decimal_mark
-from rparity.io.doubts import mistyped_label
+from rparity.io.doubts import about_mistyped, mistyped_labels
 from rparity.io.extra_rows import refuse_extra_rows
 
 _ROWS_WORTH_THREADS = 50_000
@@ -76,15 +77,19 @@ def build_frame(
             row_names = values[source]
         rows = _row_labels(row_names, len(rows))
 
-    stays_text = _stays_text(as_is, names)
+    stays_text, mistyped = _stays_text(as_is, names), []
     for position in undeclared:
         if position not in left_out and types.is_text(values[position]):
-            if doubt := mistyped_label(names[position], values[position], rows):
+            mistyped += (pairs := mistyped_labels(values[position]))
+            if doubt := about_mistyped(names[position], values[position], rows, pairs):
                 warn(doubt)
             if not stays_text(position):
                 values[position] = types.as_factor(values[position])
     kept = [position for position in range(len(names)) if position not in left_out]
-    return frame_of([names[position] for position in kept], [values[position] for position in kept], rows)
+    frame = frame_of([names[position] for position in kept], [values[position] for position in kept], rows)
+    if mistyped:
+        frame.attrs[MISTYPED] = tuple(mistyped)
+    return frame
 
 
 def _converted(

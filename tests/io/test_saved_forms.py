@@ -150,5 +150,10 @@ def test_a_broken_file_is_refused(text, message):
 def test_a_mistyped_label_is_pointed_out(slip):
     text = saved([*ROWS, [slip, "1", "2"]])
     with pytest.warns(r.RparityWarning, match="in row 6 and 'North' elsewhere"):
-        r.read_csv(text=text)
+        data = r.read_csv(text=text)
+    response = data.columns[-1]
+    with pytest.raises(r.RparityError, match="in row 6 and 'North' elsewhere"):
+        r.lm(f"{response} ~ region", data.dropna())
+    assert r.lm(f"{response} ~ factor(region)", data).rank == 4
+    assert r.lm(f"{response} ~ region", data.replace(slip, "North")).rank == 3
     assert len(r.read_csv(text=text, colClasses={"region": "factor"})["region"].cat.categories) == 4

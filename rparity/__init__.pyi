@@ -121,6 +121,7 @@ from .inference.influence import (
     rstudent,
 )
 from .inference.likelihood import AIC, BIC, extractAIC
+from .inference.lm_summary import summary_lm
 from .inference.marginal_tests import Anova
 from .inference.model_tables import model_tables
 from .inference.outliers import influence_measures, outlierTest
@@ -397,6 +398,7 @@ __all__ = [
     "step",
     "str_",
     "summary",
+    "summary_lm",
     "t_test",
     "table",
     "tapply",

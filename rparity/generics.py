@@ -247,6 +247,11 @@ def augment(x: Any, /, *args: Any, **kwargs: Any) -> None:
     """
 
 
+@generic("inference")
+def row_measure(fit: Any, /, name: str) -> None:
+    """The measure of influence that R calls `name`, as a formula or a `subset` asks for it."""
+
+
 @generic("interop")
 def to_statsmodels(fit: Any, /) -> None:
     """What `fit.to_statsmodels()` returns."""

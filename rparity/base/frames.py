@@ -248,7 +248,8 @@ def _positional(tables: tuple[Any, ...]) -> Iterator[tuple[str, Any, bool]]:
             yield from ((str(name), values, True) for name, values in table.items())
         else:
             typed = _argument_names("data_frame", tables)[position]
-            yield str(typed or getattr(table, "name", None) or f"V{position + 1}"), table, False
+            own = None if isinstance(table, pd.DataFrame) else getattr(table, "name", None)
+            yield str(typed or own or f"V{position + 1}"), table, False
 
 
 def _given_rows(row_names: Any, parts: list[_Column], count: int) -> "pd.Index[Any]":

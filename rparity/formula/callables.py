@@ -14,7 +14,13 @@ import pandas as pd
 from rparity.arguments import python_name
 from rparity.base.vectors import Factor, to_python
 from rparity.errors import ArgumentError, FormulaError, did_you_mean
-from rparity.formula import bases, factor_functions, splines, text_functions  # noqa: F401  (For the table.)
+from rparity.formula import (  # noqa: F401  (For the table.)
+    bases,
+    factor_functions,
+    position_functions,
+    splines,
+    text_functions,
+)
 from rparity.formula.contrasts import named_contrasts
 from rparity.formula.functions import OnValues, on_numbers
 from rparity.formula.scope import Scope

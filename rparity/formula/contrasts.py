@@ -92,7 +92,17 @@ def code_levels(levels: Sequence[str], contrasts: Contrasts, variable: str) -> C
     names = (
         None if given.columns is None or given.columns.name == "" else tuple(map(str, given.columns[:most]))
     )
+    if not callable(contrasts) and np.ndim(contrasts) == 1:
+        return Coding(_completed(given.values, variable))
     return Coding(given.values[:, :most].copy(), names)
+
+
+def _completed(contrast: Floats, variable: str) -> Floats:
+    """As in R, one contrast is filled up with others that are orthogonal to it and to a constant."""
+    if np.ptp(contrast) == 0:
+        raise InputError(f"The contrast for `{variable}` is the same for every level.")
+    basis = np.linalg.qr(np.column_stack([np.ones(len(contrast)), contrast]), mode="complete")[0]
+    return np.column_stack([contrast, basis[:, 2:]])
 
 
 def _levels(n: Any) -> list[str]:

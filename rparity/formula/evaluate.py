@@ -60,6 +60,15 @@ def _left_to_right(functions: Sequence[Callable[..., Any]], first: Any, *others:
     return first
 
 
+def _with_summary_named(function: str, place: int, argument: syntax.Argument) -> syntax.Argument:
+    """A function is no value here, so `FUN = median` is passed as its name."""
+    value, name = argument
+    is_summary = name == "FUN" or (function, place, name) == ("reorder", 2, None)
+    if is_summary and isinstance(value, syntax.Name):
+        return syntax.Argument(syntax.String(value.text), name)
+    return argument
+
+
 class Evaluator:
     """Evaluates the nodes of `text`. Use it with NumPy's warnings off: `NaN` is reported from the results."""
 
@@ -129,6 +138,8 @@ class Evaluator:
             if name == "C" and len(arguments) > 1 and getattr(arguments[1].value, "text", None) in _CODINGS:
                 coding = syntax.Argument(syntax.Name(f"contr.{deparse(arguments[1].value or node)}"))
                 arguments = (arguments[0], coding, *arguments[2:])
+            elif name in ("reorder", "ave"):
+                arguments = tuple(_with_summary_named(name, *item) for item in enumerate(arguments))
         operands = [self.evaluate(value) if value else _fixed(None) for value, _ in arguments]
         if not function.labelled:
             return self.apply(function, operands, node, tuple([name for _, name in arguments]))

@@ -5,7 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from rparity.arrays import Floats
 from rparity.base.cut import cut_at, cut_points
 from rparity.base.factors import interact, make_factor, relevel_factor
 from rparity.base.vectors import Factor, Text, to_factor, to_labels
@@ -14,6 +16,12 @@ from rparity.formula.contrasts import Contrasts, named_contrasts
 from rparity.formula.operators import level_numbers
 from rparity.formula.values import Learned, Value, formula_function, numbers, plain, vector
 from rparity.generics import frozen
+
+# R's name, and pandas'.
+GROUP_SUMMARIES = {name: name for name in ("mean", "median", "sum", "min", "max", "var")} | {
+    "sd": "std",
+    "length": "size",
+}
 
 
 @frozen
@@ -90,14 +98,29 @@ def _droplevels(x: Any) -> Learned:
     return _learned(_given_factor(x, "droplevels").without_unused_levels(), x)
 
 
+def _by_level(factor: Factor, x: Any, summary: Any) -> Floats:
+    """A summary of `x` in each level. As in R, one missing value makes it missing."""
+    name = "mean" if summary is None else plain(summary)
+    if not isinstance(name, str) or name not in GROUP_SUMMARIES:
+        raise ArgumentError(f"`FUN` must be one of {', '.join(GROUP_SUMMARIES)}.")
+    values = pd.Series(numbers(vector(x)))
+    result = values.groupby(factor.codes).agg(GROUP_SUMMARIES[name])
+    if name != "length":
+        result = result.mask(values.isna().groupby(factor.codes).any())
+    return result.reindex(range(len(factor.levels))).to_numpy(dtype=np.float64)
+
+
 @formula_function("reorder")
-def _reorder(x: Any, X: Any) -> Learned:
+def _reorder(x: Any, X: Any, FUN: Any = None) -> Learned:
     factor = to_factor(vector(x))
-    sums, counts = (
-        np.bincount(factor.codes + 1, part, len(factor.levels) + 1)[1:] for part in (numbers(X), None)
-    )
-    order = np.argsort(sums / counts, kind="stable")
+    order = np.argsort(_by_level(factor, X, FUN), kind="stable")
     return _learned(factor.with_levels([factor.levels[place] for place in order]), x)
+
+
+@formula_function("ave", rows="others")
+def _ave(x: Any, *groups: Any, FUN: Any = None) -> Value:
+    cells = _interact(*groups or [np.zeros(len(x))], drop=True, sep=".", lex_order=False)
+    return np.where(cells.codes < 0, numbers(vector(x)), _by_level(cells, x, FUN)[cells.codes])
 
 
 @formula_function("C")

@@ -115,6 +115,14 @@ formula_function("residuals", "resid")(functools.partial(_of_fit, generics.resid
 formula_function("predict")(functools.partial(_of_fit, generics.predict))
 
 
+def _measure_of_fit(name: str, model: Any) -> Any:
+    return as_value(generics.row_measure(model, name))
+
+
+for _name in ("hatvalues", "rstandard", "rstudent", "cooks.distance", "dffits"):
+    formula_function(_name)(functools.partial(_measure_of_fit, _name))
+
+
 @formula_function("I", "offset", "identity", "unname")
 def _as_is(x: Any) -> Any:
     return x
@@ -195,11 +203,6 @@ def _is_finite(x: Any) -> Value:
 def _complete_cases(*x: Any) -> Value:
     gaps = [part.isna().any(axis=1).to_numpy() if kind(part) == "table" else missing_rows(part) for part in x]
     return np.asarray(~np.any(gaps, axis=0))
-
-
-@formula_function("which", rows="others")
-def _which(x: Any) -> Value:
-    return np.flatnonzero(numbers(x) > 0) + 1
 
 
 @formula_function("length", rows="summary")

@@ -107,6 +107,10 @@ def _call(source: ast.Call) -> Node:
             return Name(name)
         case ast.Call(ast.Name("range") | ast.Attribute(_, "arange"), [start, stop], []):
             return infix(translate(start), ":", _plus(stop, -1))
+        case ast.Call(
+            ast.Attribute(_, "column_stack" | "vstack" as name), [ast.List(parts) | ast.Tuple(parts)]
+        ):
+            return call("rbind" if name == "vstack" else "cbind", *map(translate, parts))
         case ast.Call(ast.Attribute(ast.Name(module), name), [only], []) if (
             module in _MODULES and name in _UNSEEN
         ):

@@ -1,7 +1,7 @@
 """R's algebra of terms: from a formula to the terms of the model, in R's order."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NoReturn
 
@@ -12,6 +12,7 @@ from rparity.formula.syntax import (
     Group,
     Infix,
     Keyword,
+    Member,
     Name,
     Node,
     Number,
@@ -99,7 +100,7 @@ def expand(formula: Formula, columns: Iterable[str] = ()) -> Terms:
 
 @functools.lru_cache(maxsize=512)
 def _expand(formula: Formula, text: str, columns: tuple[str, ...]) -> Terms:
-    used = set(variable_names(formula.response)) if formula.response else set()
+    used = set(_names_in(formula.response)) if formula.response else set()
     if rest := [Name(column) for column in columns if column not in used]:
         total = Infix(tuple(rest), ("+",) * (len(rest) - 1)) if len(rest) > 1 else rest[0]
         formula = replace(formula, predictors=substitute_dot(formula.predictors, total))
@@ -113,6 +114,16 @@ def _expand(formula: Formula, text: str, columns: tuple[str, ...]) -> Terms:
     offset_bits = sum(1 << position for position in offsets)
     terms = sorted((_positions(mask) for mask in masks if not mask & offset_bits), key=len)
     return Terms(formula, variables, tuple(terms), algebra.intercept, offsets, tuple(algebra.warnings))
+
+
+def _names_in(node: Node) -> Iterator[str]:
+    """The names of variables and of their columns, so that `d$y ~ .` does not explain `y` by itself."""
+    if isinstance(node, Name):
+        yield node.text
+    elif isinstance(node, Member):
+        yield node.name
+    for child in node.children()[1 if function_name(node) else 0 :]:
+        yield from _names_in(child)
 
 
 def substitute_dot(node: Node, meaning: Node, enclose: bool = False) -> Node:

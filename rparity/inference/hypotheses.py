@@ -111,12 +111,14 @@ def linearHypothesis(
     vcov_: Any = None,
     white_adjust: bool | str = False,
     singular_ok: bool = False,
+    *,
+    vcov: Any = None,
 ) -> AnovaTable:
     """Test linear equations in the coefficients, given as text or as a matrix and its `rhs`.
 
     R: `car::linearHypothesis`. Not supported: `verbose`, `coef.`, `suppress.vcov.msg`, `error.df`. `test` is
     "F" (the default for `lm`) or "Chisq" (for `glm`). `vcov_` is a covariance matrix, or a function that
-    gives one for the fit.
+    gives one for the fit; `vcov` may stand for it.
 
     >>> fit = r.lm("mpg ~ wt + hp", r.data("mtcars"))
     >>> r.linearHypothesis(fit, "wt = 100 * hp")["Pr(>F)"].round(3).tolist()
@@ -130,7 +132,7 @@ def linearHypothesis(
     if not df and not fit.has_fixed_dispersion:
         raise InputError("The fit has no residual degrees of freedom, so nothing can be tested.")
     matrix, constants = _constraints(hypothesis_matrix, rhs, names)
-    covariance, count = given_covariance(fit, vcov_, white_adjust), len(matrix)
+    covariance, count = given_covariance(fit, vcov if vcov_ is None else vcov_, white_adjust), len(matrix)
     statistic = wald_statistic(fit, matrix, constants, covariance)
     columns: dict[str, tuple[float, float]] = {"Res.Df": (df + count, df), "Df": (np.nan, count)}
     if is_linear and covariance is None:

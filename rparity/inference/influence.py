@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.arguments import match_arg, r_function
+from rparity import generics
+from rparity.arguments import match_arg, python_name, r_function
 from rparity.arrays import Floats
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.inference.deletion import Deletion
 from rparity.inference.likelihood import one_fit
+from rparity.models.fit import FormulaFit
 from rparity.models.glm import GeneralizedLinearModel
 from rparity.models.lm import MultipleLinearModel
 
@@ -147,3 +149,9 @@ def dfbetas(model: Any) -> pd.DataFrame:
     [-0.577, 0.769]
     """
     return _by_coefficient(model, "dfbetas", scaled=True)
+
+
+@generics.row_measure.register(FormulaFit)
+def _named_measure(fit: FormulaFit, name: str) -> Any:
+    measures = hatvalues, rstandard, rstudent, cooks_distance, dffits
+    return {measure.__name__: measure for measure in measures}[python_name(name)](fit)

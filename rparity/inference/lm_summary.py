@@ -2,18 +2,21 @@
 
 import dataclasses
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from rparity import generics
+from rparity.arguments import r_function
 from rparity.arrays import Floats, Ints
 from rparity.base.labelled import name_index, named_matrix, named_vector
-from rparity.errors import warn
+from rparity.errors import ArgumentError, warn
 from rparity.formula.calls import ModelCall
+from rparity.formula.deparse import deparse
 from rparity.formula.formula import make_formula
-from rparity.formula.syntax import Name, Node
+from rparity.formula.syntax import Name, function_name
 from rparity.formula.terms import Terms
 from rparity.generics import Result, frozen
 from rparity.inference.coefficients import covariance_table, wald_columns, wald_tests
@@ -103,12 +106,12 @@ class LinearSummary(FitSummary):
 
 @frozen
 class MultipleSummary(Result, Mapping[str, LinearSummary]):
-    """The summary of each response, under R's name for it, such as "Response mpg"."""
+    """The summary of each response, under R's name for it, such as "Response mpg", or by position."""
 
     summaries: dict[str, LinearSummary]
 
-    def __getitem__(self, name: str) -> LinearSummary:
-        return self.summaries[name]
+    def __getitem__(self, key: str | int) -> LinearSummary:
+        return self.summaries[list(self.summaries)[key] if isinstance(key, int) else key]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.summaries)
@@ -149,19 +152,38 @@ def summarise(fit: LinearModel, correlation: bool = False) -> LinearSummary:
     )
 
 
+@r_function
+def summary_lm(object: Any, correlation: bool = False) -> LinearSummary:
+    """The coefficients and their tests, also for a fit of `aov`, whose `summary` is its table.
+
+    R: `stats::summary.lm`. Not supported: `symbolic.cor`.
+
+    >>> round(r.summary_lm(r.aov("weight ~ group", r.data("PlantGrowth"))).r_squared, 4)
+    0.2641
+    """
+    if not isinstance(object, LinearModel):
+        raise ArgumentError(
+            f"summary_lm() takes a fit of lm or aov with one response, not a {type(object).__name__}."
+        )
+    return summarise(object, correlation)
+
+
 @generics.summary.register(MultipleLinearModel)
 def _summarise_each(fit: MultipleLinearModel, correlation: bool = False) -> MultipleSummary:
     summaries = {}
-    for number, one in enumerate(fit.fits, 1):
-        name = (fit.response_names and fit.response_names[number - 1]) or f"Y{number}"
-        formula = make_formula(Name(name), _typed_predictors(fit))
+    for name, one in zip(_response_names(fit), fit.fits, strict=True):
+        formula = make_formula(Name(name), fit.formula.predictors)
         call = dataclasses.replace(fit.call, arguments={**fit.call.arguments, "formula": formula.node})
         summaries[f"Response {name}"] = summarise(dataclasses.replace(one, call=call), correlation)
     return MultipleSummary(summaries)
 
 
-def _typed_predictors(fit: MultipleLinearModel) -> Node:
-    return fit.call.arguments["formula"].children()[-1]
+def _response_names(fit: MultipleLinearModel) -> Sequence[str]:
+    """Where no column has a name, the arguments of `cbind` stand in."""
+    response = fit.terms.variables[0]
+    typed = response.children()[1:] if function_name(response) == "cbind" else ()
+    names = fit.response_names or (list(map(deparse, typed)) if len(typed) == len(fit.fits) else ())
+    return [name or f"Y{number}" for number, name in enumerate(names or [""] * len(fit.fits), 1)]
 
 
 @generics.coef.register(FitSummary)

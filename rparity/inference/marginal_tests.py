@@ -72,7 +72,7 @@ class _Tests:
         is_anova = "Sum Sq" in columns and not isinstance(fit, GeneralizedLinearModel)
         heading = [
             f"{'Anova' if is_anova else 'Analysis of Deviance'} Table (Type {self.kind} tests)\n",
-            f"Response: {fit.terms.variable_labels[0]}",
+            f"Response: {fit.terms.variable_names[0]}",
             *([note] if note else []),
         ]
         return AnovaTable.build(values, name_index(labels), name_index(list(columns)), heading)

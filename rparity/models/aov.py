@@ -8,14 +8,17 @@ import pandas as pd
 
 from rparity import generics
 from rparity.arguments import r_function
+from rparity.base.call_site import typed_arguments
 from rparity.errors import ArgumentError
 from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.formula import as_formula
+from rparity.formula.python_source import translate
 from rparity.formula.scope import snapshot
 from rparity.generics import frozen
 from rparity.models.fit import given_settings
 from rparity.models.lm import LinearModel, fit_least_squares
 from rparity.models.strata import fit_strata, has_error_term
+from rparity.models.update import current_source
 
 
 def fit_aov(
@@ -31,7 +34,13 @@ def fit_aov(
     fit = fit_least_squares(call, formula, data, variables, settings)
     if not isinstance(fit, LinearModel):
         raise ArgumentError("aov() takes one response. For several, use lm() and anova().")
-    return AnalysisOfVariance(**{field.name: getattr(fit, field.name) for field in dataclasses.fields(fit)})
+    return _by_terms(fit, fit.call)
+
+
+def _by_terms(fit: LinearModel, call: ModelCall) -> "AnalysisOfVariance":
+    fields = {field.name: getattr(fit, field.name) for field in dataclasses.fields(fit)}
+    fields["call"] = call
+    return AnalysisOfVariance(**fields)
 
 
 @frozen
@@ -56,7 +65,8 @@ def aov(
 ) -> Any:
     """Fit an analysis of variance. An `Error()` term gives it strata, as for repeated measures.
 
-    R: `stats::aov`. Not supported: `projections`, `qr`, several responses.
+    R: `stats::aov`. Not supported: `projections`, `qr`, several responses. A fit of `lm` may stand for the
+    formula.
 
     >>> r.summary(r.aov("weight ~ group", r.data("PlantGrowth")))[0]["F value"].round(3).tolist()
     [4.846, nan]
@@ -65,6 +75,14 @@ def aov(
         contrasts=contrasts, subset=subset, weights=weights, na_action=na_action, offset=offset
     )
     call = record_call("aov", ("formula", "data"), {"formula": formula, "data": data, **settings})
+    if isinstance(formula, LinearModel):
+        typed = typed_arguments("aov", ("formula", "data"), {"formula": formula})["formula"]
+        named = {"formula": translate(typed)} if typed else {}
+        call = dataclasses.replace(call, arguments={**call.arguments, **named})
+        if data is None and not settings:
+            return _by_terms(formula, call)
+        own, env = current_source(formula, env)
+        data, settings = own if data is None else data, {**formula.settings, **settings}
     return fit_aov(call, formula, data, env, {name: snapshot(value) for name, value in settings.items()})
 
 

@@ -14,7 +14,7 @@ from rparity.formula.deparse import deparse
 from rparity.formula.formula import Formula, as_formula
 from rparity.formula.rewrite import update_formula
 from rparity.formula.scope import snapshot
-from rparity.formula.syntax import Name
+from rparity.formula.syntax import Infix, Name
 from rparity.models.fit import FormulaFit
 
 
@@ -83,5 +83,6 @@ def update(object: Any, formula_: Any = None, *, env: Mapping[str, Any] | None =
 
 
 def _typed_formula(fit: FormulaFit) -> Formula:
-    """The formula as it was typed, with its `.`."""
-    return as_formula(deparse(fit.call.arguments["formula"]))
+    """The formula as it was typed, with its `.`. A fit may have stood in its place."""
+    typed = fit.call.arguments["formula"]
+    return as_formula(deparse(typed)) if isinstance(typed, Infix) else fit.formula

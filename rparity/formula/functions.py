@@ -112,6 +112,7 @@ def _of_fit(generic: generics.Generic, fit: Any, type: Any = None) -> Any:
 
 formula_function("fitted", "fitted.values")(functools.partial(_of_fit, generics.fitted))
 formula_function("residuals", "resid")(functools.partial(_of_fit, generics.residuals))
+formula_function("coef", "coefficients")(functools.partial(_of_fit, generics.coef))
 formula_function("predict")(functools.partial(_of_fit, generics.predict))
 
 
@@ -236,11 +237,6 @@ def _rank(x: Any) -> Value:
 @formula_function("rev", rows="others")
 def _rev(x: Any) -> Value:
     return vector(x)[::-1]
-
-
-@formula_function("sort", rows="others")
-def _sort(x: Any, decreasing: Any = False) -> Value:
-    return np.sort(numbers(x)[~is_missing(x)])[:: -1 if plain(decreasing) else 1]
 
 
 @formula_function("diff", rows="others")

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.base.vectors import Factor, as_vector, to_factor
+from rparity.arrays import Bools, Floats, Ints
+from rparity.base.vectors import Factor, as_vector, is_missing, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.operators import level_numbers
 from rparity.formula.values import Value, formula_function, numbers, plain, vector
@@ -27,13 +28,37 @@ formula_function("which.min", rows="summary")(functools.partial(_place_of, np.na
 
 
 @formula_function("order", rows="others")
-def _order(*x: Any, decreasing: Any = False) -> Value:
+def _order(*x: Any, decreasing: Any = False) -> Ints:
     keys = [level_numbers(to_factor(key)) if isinstance(key, Factor) else numbers(vector(key)) for key in x]
     return np.lexsort([-key if plain(decreasing) else key for key in reversed(keys)]) + 1
 
 
+@formula_function("sort", rows="others")
+def _sort(x: Any, decreasing: Any = False) -> Value:
+    present = vector(x)[~is_missing(vector(x))]
+    return present[_order(present, decreasing=decreasing) - 1]
+
+
+@formula_function("unique", rows="summary")
+def _unique(x: Any) -> Value:
+    return vector(x)[~_duplicated(vector(x))]
+
+
+@formula_function("match")
+def _match(x: Any, table: Any) -> Floats:
+    is_text = isinstance(x, Factor) or isinstance(table, Factor)
+    sought, known = ((to_labels if is_text else numbers)(vector(part)) for part in (x, table))
+    firsts = np.flatnonzero(~_duplicated(vector(table)))
+    return np.append(firsts + 1.0, np.nan)[pd.Index(known[firsts]).get_indexer(pd.Index(sought))]
+
+
+@formula_function("setdiff", rows="summary")
+def _setdiff(x: Any, y: Any) -> Value:
+    return _unique(vector(x)[np.isnan(_match(x, y))])
+
+
 @formula_function("duplicated", rows="others")
-def _duplicated(x: Any) -> Value:
+def _duplicated(x: Any) -> Bools:
     if isinstance(x, pd.DataFrame):
         return x.duplicated().to_numpy()
     return pd.DataFrame(x.codes if isinstance(x, Factor) else numbers(x)).duplicated().to_numpy()

@@ -26,7 +26,7 @@ _UNDERSCORED = frozenset(("seq_len", "seq_along", "ordered_result"))
 # Conversions that have no counterpart in R.
 _UNSEEN = frozenset(("values", "to_numpy", "tolist", "to_list", "array", "asarray", "copy", "compute"))
 _METHODS = {"dropna": "na.omit", "isna": "is.na", "std": "sd", "isin": "%in%"}
-_FUNCTIONS = {"len": "length", "where": "ifelse"}
+_FUNCTIONS = {"len": "length", "where": "ifelse", "tile": "rep"}
 _MOST_LISTED = 20
 # Arguments whose strings hold R code.
 EXPRESSIONS = frozenset(("subset", "weights", "offset"))

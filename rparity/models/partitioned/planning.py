@@ -265,7 +265,7 @@ def _has_breaks(operands: Sequence[Evaluated], names: Sequence[str | None]) -> b
 def _ignores_positions(name: str, operands: Sequence[Evaluated]) -> bool:
     """Whether a function of R's gives each row a value that is the same wherever the row stands."""
     (first, own), *others = operands
-    if name in ("%in%", "is.element", "%*%"):
+    if name in ("%in%", "is.element", "match", "findInterval", "%*%"):
         return all(isinstance(recipe, Fixed) for _, recipe in others)
     if name in ("[", "[["):
         picks_column = isinstance(first, Columns) and len(others) == 2 and others[0][0] is None

@@ -1,12 +1,12 @@
 """R's options."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from rparity.arguments import r_function, whole_number
-from rparity.errors import InputError
+from rparity.errors import ArgumentError, InputError
 
 _CONTRASTS = ("contr.treatment", "contr.sum", "contr.helmert", "contr.poly", "contr.SAS")
 
@@ -24,10 +24,22 @@ class Options:
 
 @dataclass
 class _ThreadOptions:
-    """What one thread has set, and how many `with` blocks it is inside."""
+    """What one thread has set, and how many `with` blocks it is inside.
+
+    `lasting` names the values that were set for good, and that the other threads have yet to get.
+    """
 
     values: dict[str, Any] = field(default_factory=dict)
     open_blocks: int = 0
+    lasting: set[str] = field(default_factory=set)
+
+    def share(self) -> None:
+        """Hand over the lasting values. This thread keeps no copy, which would hide a later change."""
+        global _shared
+        if self.lasting and not self.open_blocks:
+            with _sharing:
+                names, self.lasting = self.lasting & self.values.keys(), set()
+                _shared = replace(_shared, **{name: self.values.pop(name) for name in names})
 
 
 class _PerThread(threading.local):
@@ -36,6 +48,7 @@ class _PerThread(threading.local):
 
 
 _shared = Options()
+_sharing = threading.RLock()
 _thread = _PerThread()
 
 
@@ -49,16 +62,16 @@ class OptionChange:
     """Options that have been set. As a `with` block, it puts the earlier values back at the end.
 
     Whether a `with` follows is not known when options are set. So a change starts in its own thread,
-    and reaches the others when it is discarded without having opened a block.
+    and reaches the others when it is discarded, or shown at a prompt, without having opened a block.
     """
 
     def __init__(self, changes: dict[str, Any]) -> None:
-        self._owner, self._changes, self._is_block = _thread.options, changes, False
+        self._owner, self._changes, self._is_settled = _thread.options, changes, False
         self._earlier = {name: self._owner.values[name] for name in changes if name in self._owner.values}
         self._owner.values.update(changes)
 
     def __enter__(self) -> Self:
-        self._is_block = True
+        self._is_settled = True
         self._owner.open_blocks += 1
         self._owner.values.update(self._changes)
         return self
@@ -67,14 +80,19 @@ class OptionChange:
         self._owner.open_blocks -= 1
         kept = {name: value for name, value in self._owner.values.items() if name not in self._changes}
         self._owner.values = kept | self._earlier
+        self._owner.share()
+
+    def _settle(self) -> None:
+        if not self._is_settled:
+            self._is_settled = True
+            self._owner.lasting.update(self._changes)
+            self._owner.share()
 
     def __del__(self) -> None:
-        global _shared
-        if not self._is_block and not self._owner.open_blocks:
-            own = self._owner.values
-            _shared = replace(_shared, **{name: own[name] for name in self._changes if name in own})
+        self._settle()
 
     def __repr__(self) -> str:
+        self._settle()  # A prompt or a notebook keeps what it shows, so it is never discarded.
         return repr(current_options())
 
 
@@ -105,13 +123,19 @@ def options(
     if contrasts is not None:
         changes["contrasts"] = _contrast_names(contrasts)
     if show_signif_stars is not None:
+        if isinstance(show_signif_stars, str):
+            raise ArgumentError(f"`show_signif_stars` must be True or False, not {show_signif_stars!r}.")
         changes["show_signif_stars"] = bool(show_signif_stars)
     return OptionChange(changes)
 
 
 def _contrast_names(contrasts: Sequence[str]) -> tuple[str, ...]:
-    given = contrasts.values() if isinstance(contrasts, dict) else contrasts
-    names = tuple(str(getattr(name, "__name__", name)).replace("_", ".") for name in given)
+    given: object = contrasts.values() if isinstance(contrasts, dict) else contrasts
+    names = (
+        tuple(str(getattr(name, "__name__", name)).replace("_", ".") for name in given)
+        if isinstance(given, Iterable)
+        else ()
+    )
     if len(names) != 2 or not set(names) <= set(_CONTRASTS):
         raise InputError(
             "`contrasts` must name two codings, for unordered and for ordered factors, "

@@ -27,6 +27,24 @@ def test_a_plain_call_reaches_other_threads_and_a_block_does_not():
     assert digits_in_another_thread() == 5
 
 
+def test_the_last_plain_call_wins_in_every_thread():
+    r.options(digits=3)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(lambda: bool(r.options(digits=5))).result()
+        assert current_options().digits == 5
+        r.options(digits=4)
+        assert pool.submit(lambda: current_options().digits).result() == 4
+
+
+def test_a_plain_call_reaches_other_threads_from_a_prompt_or_after_a_block():
+    shown = r.options(digits=4)
+    repr(shown)
+    assert digits_in_another_thread() == 4
+    with r.options(width=50):
+        r.options(digits=9)
+    assert digits_in_another_thread() == 9
+
+
 def test_no_thread_ever_sees_anothers_block():
     seen, done, interval = set(), threading.Event(), sys.getswitchinterval()
 
@@ -49,7 +67,17 @@ def test_no_thread_ever_sees_anothers_block():
     assert seen == {7}
 
 
-@pytest.mark.parametrize("bad", [{"digits": 23}, {"width": 5}, {"contrasts": ["contr.sum"]}, {"OutDec": ","}])
+@pytest.mark.parametrize(
+    "bad",
+    [
+        {"digits": 23},
+        {"width": 5},
+        {"contrasts": ["contr.sum"]},
+        {"OutDec": ","},
+        {"contrasts": 3},
+        {"show_signif_stars": "no"},
+    ],
+)
 def test_a_bad_option_changes_nothing(bad):
     with pytest.raises(r.RparityError, match=next(iter(bad))):
         r.options(scipen=3, **bad)

@@ -7,6 +7,7 @@ import ast
 import inspect
 import itertools
 import linecache
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -34,6 +35,9 @@ def lending(variables: Mapping[str, Any]) -> Iterator[None]:
 class CallerVariables(Mapping[str, Any]):
     """The variables that the user's line can see. It holds their frame, so keep it no longer than a call."""
 
+    out_of_reach: frozenset[str] = frozenset()
+    """The variables of enclosing functions whose frames are gone. They still hide globals of their names."""
+
     def __init__(self) -> None:
         self.frame = calling_frame()[0]
         self._searched: list[Mapping[str, Any]] | None = None
@@ -51,7 +55,11 @@ class CallerVariables(Mapping[str, Any]):
                 yield outer.f_locals
                 code = outer.f_code
             outer = outer.f_back
-        yield frame.f_globals
+        if code.co_flags & inspect.CO_NESTED and (lost := _enclosing_names(code, frame.f_globals)):
+            self.out_of_reach = lost
+            yield {name: value for name, value in list(frame.f_globals.items()) if name not in lost}
+        else:
+            yield frame.f_globals
 
     def get(self, name: str, default: Any = None) -> Any:
         if self._searched is None:
@@ -73,6 +81,21 @@ class CallerVariables(Mapping[str, Any]):
         return sum(1 for _ in self)
 
 
+def _enclosing_names(code: CodeType, module: Mapping[str, Any]) -> frozenset[str]:
+    """The variables of the functions around some code, if the outermost can be found by its name."""
+    first, *members = code.co_qualname.partition(".<locals>")[0].split(".")
+    holder = module.get(first)
+    for member in members:
+        holder = inspect.getattr_static(holder, member, None)
+    outer = getattr(inspect.unwrap(holder), "__code__", None) if callable(holder) else None
+    names: set[str] = set()
+    while outer and code.co_qualname.startswith(outer.co_qualname + "."):
+        names.update(outer.co_varnames, outer.co_cellvars)
+        inner = (item for item in outer.co_consts if isinstance(item, CodeType))
+        outer = next((item for item in inner if code.co_qualname.startswith(item.co_qualname + ".")), None)
+    return frozenset(names)
+
+
 def typed_call(function: str, frame: FrameType | None = None) -> ast.Call | None:
     """The user's call as typed, if its source is at hand and it is a call to `function`."""
     frame = frame or calling_frame()[0]
@@ -83,14 +106,28 @@ def typed_call(function: str, frame: FrameType | None = None) -> ast.Call | None
         known = _SITES[site] = frame.f_code, _call_at(frame.f_code, frame.f_lasti)
     call = known[1]
     callee = call and (getattr(call.func, "attr", None) or getattr(call.func, "id", None))
-    return call if callee == function else None
+    return call if callee == function or (call and _is_alias(call.func, function, frame)) else None
+
+
+def _is_alias(callee: ast.expr, function: str, frame: FrameType) -> bool:
+    """Whether a name holds our `function`, as after `from rparity import lm as ols`."""
+    if not isinstance(callee, ast.Name):
+        return False
+    held = frame.f_locals.get(callee.id, frame.f_globals.get(callee.id))
+    return inspect.isfunction(held) and held.__name__ == function and held.__module__.startswith("rparity.")
+
+
+def _source_lines(filename: str) -> list[str]:
+    if filename == "<string>" and "-c" in sys.orig_argv[:-1]:  # `linecache` has it only from Python 3.13.
+        return [line + "\n" for line in sys.orig_argv[sys.orig_argv.index("-c") + 1].split("\n")]
+    return linecache.getlines(filename)
 
 
 def _call_at(code: CodeType, instruction: int) -> ast.Call | None:
     first, last, start, end = next(itertools.islice(code.co_positions(), instruction // 2, None))
     if first is None or last is None or start is None:
         return None
-    lines = [line.encode() for line in linecache.getlines(code.co_filename)[first - 1 : last]]
+    lines = [line.encode() for line in _source_lines(code.co_filename)[first - 1 : last]]
     if not lines:
         return None
     lines[-1] = lines[-1][:end]

@@ -138,7 +138,7 @@ def _from_plain_list(items: Sequence[Any]) -> Vector | None:
     if not kinds or not kinds <= _NUMBER_TYPES:
         return None
     numbers = np.array(items)
-    return numbers if numbers.dtype.kind in "if" else numbers.astype(np.float64)
+    return numbers if numbers.dtype.kind in "if" else None
 
 
 def pandas_series(values: Any) -> Any:
@@ -224,7 +224,7 @@ def _from_objects(values: Array, name: str) -> Vector:
     if kind == "boolean" or (flat.size and all(value is None or value is pd.NA for value in flat)):
         return logical(np.where(missing, False, values).astype(bool), missing)
     if kind in ("integer", "integer-na", "floating", "mixed-integer-float", "decimal", "empty"):
-        numbers = np.where(missing, np.nan, values).astype(np.float64)
+        numbers = _doubles(np.where(missing, np.nan, values), name)
         is_integer = kind == "integer" and bool((np.abs(numbers) < 2**53).all())
         return numbers.astype(np.int64) if is_integer else numbers
     if kind in ("timedelta", "timedelta64"):
@@ -237,10 +237,19 @@ def _from_objects(values: Array, name: str) -> Vector:
         if not isinstance(value, str | int | float | np.number | np.bool_):
             raise ArgumentError(f"`{name}` holds a {type(value).__name__}, not numbers or text.")
     if not any(isinstance(value, str) for value in flat):
-        return np.where(missing, np.nan, values).astype(np.float64)
+        return _doubles(np.where(missing, np.nan, values), name)
     # As in R, numbers among text become text.
     flat = np.array([None if gap else _label(value) for value, gap in zip(flat, missing, strict=True)])
     return _factorized_text(*pd.factorize(flat))
+
+
+def _doubles(numbers: Array, name: str) -> Floats:
+    try:
+        return numbers.astype(np.float64)
+    except OverflowError:
+        raise InputError(
+            f"`{name}` holds a whole number above 1e308, the largest double. Rescale it."
+        ) from None
 
 
 def _factorized_text(codes: Ints, distinct: Any) -> Text:

@@ -9,10 +9,8 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from rparity.arguments import python_name
-from rparity.base.vectors import Factor, to_python
 from rparity.errors import ArgumentError, FormulaError, did_you_mean
 from rparity.formula import (  # noqa: F401  (For the table.)
     bases,
@@ -23,8 +21,9 @@ from rparity.formula import (  # noqa: F401  (For the table.)
 )
 from rparity.formula.contrasts import named_contrasts
 from rparity.formula.functions import OnValues, on_numbers
+from rparity.formula.own_functions import OwnFunction, pinned
 from rparity.formula.scope import Scope
-from rparity.formula.values import FUNCTIONS, Columns, FormulaFunction, as_value, plain
+from rparity.formula.values import FUNCTIONS, FormulaFunction
 
 _DISTRIBUTIONS = ("norm", "t", "chisq", "f", "binom", "pois", "exp", "gamma", "beta", "unif")
 _LIBRARIES = (
@@ -38,8 +37,10 @@ def find_function(name: str, scope: Scope) -> FormulaFunction:
     """A function that the caller defined, else one of R's, else a NumPy ufunc."""
     held = scope.variables.get(name)
     if type(held) is FunctionType and _is_callers_own(held, scope):
+        held = OwnFunction(pinned(held))
+    if type(held) is OwnFunction:  # A fit that is made again brings its own.
         scope.used[name] = held
-        return FormulaFunction(functools.partial(_call_python, held))
+        return FormulaFunction(held)
     if name in FUNCTIONS:
         return FUNCTIONS[name]
     module, _, attribute = name.partition(".")
@@ -67,18 +68,6 @@ def _is_callers_own(function: FunctionType, scope: Scope) -> bool:
         return True
     path = function.__code__.co_filename
     return not path.startswith(_LIBRARIES) and "-packages" + os.sep not in path
-
-
-def _call_python(function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    return as_value(
-        function(*map(_own_copy, args), **{name: _own_copy(item) for name, item in kwargs.items()})
-    )
-
-
-def _own_copy(value: Any) -> Any:
-    if isinstance(value, np.ndarray | Factor) and len(value) != 1:
-        return to_python(value).copy()
-    return plain(value).copy() if isinstance(value, Columns | pd.DataFrame) else plain(value)
 
 
 def invoke(function: Callable[..., Any], values: Sequence[Any], names: Sequence[str | None]) -> Any:

@@ -59,7 +59,7 @@ def record_call(
     given = {name: value for name, value in values.items() if value is not None}
     # At one place in the source, the call depends on nothing but the text of its strings.
     typed = typed_call(function, caller.frame)
-    key = typed, *given, *[value if type(value) is str else None for value in given.values()]
+    key = typed, function, *given, *[value if type(value) is str else None for value in given.values()]
     if typed and (known := _CALLS.get(key)):
         return known
     sources = typed_arguments(function, positions, given, caller)
@@ -81,7 +81,8 @@ def argument_node(name: str, value: Any, source: ast.expr | None) -> Node:
         return parse(value)
     if source is not None:
         return translate(source)
-    if isinstance(value, pd.Series) and isinstance(value.name, str):
+    # `d.x > 5` and `1 / d.x` are named x too, which would misstate a subset or weights.
+    if isinstance(value, pd.Series) and isinstance(value.name, str) and name not in EXPRESSIONS:
         return Name(value.name)
     return literal(value) or Keyword("<data frame>" if is_table(value) else f"<{name}>")
 

@@ -24,7 +24,7 @@ def _evaluate(given: Any, name: str, scope: Scope) -> tuple[Value, Recipe]:
     if isinstance(given, str):
         value, recipe = Evaluator(scope, given).evaluate(parse(given))
         return as_variable(value, name), recipe
-    value = as_variable(as_value(copy.deepcopy(given), name), name)
+    value = copy.deepcopy(as_variable(as_value(given, name), name))
     return value, Fixed(value)
 
 

@@ -1,7 +1,7 @@
 """Where the names in a formula are looked up: in the data, then among the caller's variables."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from types import ModuleType
 from typing import Any
 
@@ -12,7 +12,7 @@ from rparity.base.call_site import CallerVariables
 from rparity.base.frames import as_frame, is_partitioned, is_table
 from rparity.base.labelled import shallow_copy
 from rparity.base.vectors import Vector, as_vector, check_same_order
-from rparity.errors import ArgumentError, InputError
+from rparity.errors import ArgumentError, InputError, NotFoundError
 from rparity.formula.values import as_value
 
 ABSENT = object()
@@ -33,6 +33,8 @@ def snapshot(value: Any) -> Any:
         return value.copy()
     if isinstance(value, list):
         return [snapshot(item) for item in value] if value and not np.isscalar(value[0]) else value.copy()
+    if isinstance(value, Iterator | KeysView | ValuesView):
+        return list(value)
     if is_table(value) and not is_partitioned(value):
         return as_frame(value)
     return copy.copy(value) if hasattr(value, "__setitem__") else value
@@ -89,6 +91,11 @@ class Scope:
         """The caller's value of this name, or `ABSENT`. Functions and modules are not values."""
         if name not in self.used:
             value = self.variables.get(name, ABSENT)
+            if value is ABSENT and name in getattr(self.variables, "out_of_reach", ()):
+                raise NotFoundError(
+                    f"`{name}` belongs to an enclosing function that has returned or runs in another thread, "
+                    f'so Python has not kept it for the formula. Pass env={{"{name}": {name}}}.'
+                )
             if value is ABSENT or callable(value) or isinstance(value, ModuleType):
                 return ABSENT
             self.used[name] = snapshot(value)

@@ -1,5 +1,7 @@
 """Which variable or function a name in a formula means."""
 
+import pickle
+from concurrent.futures import ThreadPoolExecutor
 from math import log  # noqa: F401
 from subprocess import run  # noqa: F401
 
@@ -70,3 +72,51 @@ def test_a_matrix_in_a_dict_is_one_variable():
 def test_a_long_sum_inside_a_function():
     fit = r.lm("dist ~ I(" + " + ".join(["speed"] * 2000) + ")", CARS)
     np.testing.assert_allclose(r.predict(fit, CARS), r.fitted(r.lm("dist ~ speed", CARS)))
+
+
+FACTORS = [2.0]
+
+
+def stretch(x):
+    return x * FACTORS[0]
+
+
+def test_a_fit_keeps_the_variables_that_its_functions_read():
+    shift = 1
+
+    def moved(x, times=1):
+        return moved(x, times - 1) + shift if times else stretch(x)
+
+    fit = r.lm("dist ~ moved(speed)", CARS)
+    shift, FACTORS[0] = 100, 5.0
+    try:
+        for twin in (fit, pickle.loads(pickle.dumps(fit))):
+            assert r.predict(twin, {"speed": [10, 20]}).tolist() == pytest.approx([21.744993, 61.069080])
+        assert slope(r.lm("dist ~ moved(speed)", CARS)) == pytest.approx(SLOPE / 5)
+    finally:
+        FACTORS[0] = 2.0
+
+
+POWER = 1
+
+
+def fitter(POWER):
+    return lambda: r.lm("dist ~ poly(speed, POWER)", CARS)
+
+
+def test_a_global_never_stands_in_for_a_lost_outer_variable():
+    with pytest.raises(NotFoundError, match="`POWER` belongs to an enclosing function"):
+        fitter(3)()
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(lambda: r.lm("dist ~ poly(speed, POWER)", CARS).rank).result() == 2
+
+
+@pytest.mark.parametrize("make", [iter, lambda values: dict(enumerate(values)).values()])
+def test_weights_from_an_iterator_or_a_view(make):
+    fit = r.lm("dist ~ speed", CARS, weights=make(2.0 for _ in range(50)))
+    assert slope(r.update(pickle.loads(pickle.dumps(fit)))) == pytest.approx(SLOPE)
+
+
+def test_a_number_beyond_a_double_is_our_error():
+    with pytest.raises(r.RparityError, match="`x` holds a whole number above"):
+        r.lm("y ~ x", {"y": [1, 2, 3], "x": [1, 2, 10**400]})

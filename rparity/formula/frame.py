@@ -12,7 +12,7 @@ import pandas as pd
 from rparity.arrays import Array, Floats, Ints
 from rparity.base.frames import row_numbers
 from rparity.base.labelled import named_matrix, named_vector
-from rparity.base.vectors import Factor, Text, is_missing
+from rparity.base.vectors import Factor, Text, as_vector, is_missing
 from rparity.errors import FormulaError, InputError, warn
 from rparity.formula.evaluate import Evaluator
 from rparity.formula.factor_functions import CodedFactor
@@ -30,13 +30,16 @@ from rparity.formula.rows import (
     row_argument,
     subset_rows,
 )
-from rparity.formula.scope import Scope
+from rparity.formula.scope import Scope, narrow_column
 from rparity.formula.strays import check_mistyped, check_strays
+from rparity.formula.syntax import Name
 from rparity.formula.terms import Terms, expand, has_dot
-from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, missing_rows, numbers
+from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, kind, missing_rows, numbers
 from rparity.generics import frozen
 
 _sum = np.add.reduce
+# From here on, widening whole columns to 8 bytes costs memory that matters.
+FEWEST_NARROW_ROWS = 100_000
 
 
 @frozen
@@ -91,13 +94,14 @@ class ModelFrame:
     def inputs(self) -> dict[str, Value]:
         """The variables that the predictors are computed from (`x` for `poly(x, 2)`), on the frame's rows."""
         reads = (step for at in self.terms.predictors for step in steps(self.recipes[at]))
-        return {
+        read = {
             step.name: step.value if self.positions is None else step.value[self.positions]
             for step in reads
             if isinstance(step, Read)
             and isinstance(step.value, VALUE_TYPES)
             and len(step.value) == self.source.row_count
         }
+        return {name: as_vector(own) if kind(own) == "numeric" else own for name, own in read.items()}
 
     def columns(self, keep: Callable[[Value], bool], used_only: bool = False) -> dict[str, Value]:
         """By name, those of the variables, the weights and the offset that pass a test.
@@ -166,16 +170,18 @@ def build_frame(
     na_action: Any = None,
     drop_unused_levels: bool = True,
     finite: bool = True,
+    keep_narrow: bool = False,
 ) -> ModelFrame:
     """Evaluate a formula on all rows, then apply `subset`, then `na_action`, as R does.
 
     `variables` replaces the caller's. `finite` is for a fit: it refuses `Inf`, an `NA` that is left, and
-    numbers that strays have turned into text.
+    numbers that strays have turned into text. `keep_narrow` leaves long predictors of `float32` or `int32`
+    as they are stored, for a design, which widens them a block at a time.
     """
     action = action_name(na_action)
     with np.errstate(all="ignore"):
         scope = Scope(data, variables)
-        frame = _evaluate(model_terms(formula, scope.data), scope, weights, offset)
+        frame = _evaluate(model_terms(formula, scope.data), scope, weights, offset, keep_narrow)
         everything = selected = frame
         if subset is not None:
             selected = frame.take(subset_rows(subset, scope, frame.labels))
@@ -206,11 +212,13 @@ def usable_rows(frame: ModelFrame, action: str, finite: bool = True) -> ModelFra
     return frame
 
 
-def _evaluate(terms: Terms, scope: Scope, weights: Any, offset: Any) -> ModelFrame:
+def _evaluate(terms: Terms, scope: Scope, weights: Any, offset: Any, keep_narrow: bool = False) -> ModelFrame:
     """The frame of all rows."""
     evaluator, columns, recipes, contrasts = Evaluator(scope, terms.formula.text), {}, list[Recipe](), {}
+    is_long = keep_narrow and scope.data is not None and len(scope.data.index) >= FEWEST_NARROW_ROWS
+    narrow = _narrow_predictors(terms, scope) if is_long else {}
     for node, name in zip(terms.variables, terms.variable_names, strict=True):
-        value, recipe = evaluator.evaluate(node)
+        value, recipe = narrow[name] if name in narrow else evaluator.evaluate(node)
         if type(value) is CodedFactor and value.contrasts is not None:
             contrasts[len(recipes)] = value.contrasts
         columns[name] = as_variable(value, name)
@@ -237,6 +245,18 @@ def _evaluate(terms: Terms, scope: Scope, weights: Any, offset: Any) -> ModelFra
         offset_recipe=offset_recipe,
         contrasts=contrasts,
     )
+
+
+def _narrow_predictors(terms: Terms, scope: Scope) -> dict[str, tuple[Any, Recipe]]:
+    assert scope.data is not None
+    return {
+        terms.variable_names[at]: (column, Read(node.text, column, is_column=True))
+        for at in terms.predictors
+        if at >= terms.response
+        and type(node := terms.variables[at]) is Name
+        and node.text not in scope.matrices
+        and (column := narrow_column(scope.data, node.text)) is not None
+    }
 
 
 def _with_final_levels(frame: ModelFrame, drop_unused: bool, refuse_strays: bool) -> ModelFrame:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from rparity.arrays import Array
 from rparity.base.call_site import CallerVariables
 from rparity.base.frames import as_frame, is_partitioned, is_table
 from rparity.base.labelled import shallow_copy
@@ -53,6 +54,16 @@ def read_column(data: pd.DataFrame, name: str) -> Vector | None:
         raise InputError(f"Several columns of the data are named `{name}`. Rename all but one of them.")
     # `data[name]` builds a Series, which costs a tenth of a small fit.
     return as_vector(data._get_column_array(place), name)  # type: ignore[operator]
+
+
+def narrow_column(data: pd.DataFrame, name: str) -> Array | None:
+    """A column as it is stored, if it has numbers of under 8 bytes and needs no mask."""
+    if name not in data.columns or not isinstance(column := data[name], pd.Series):
+        return None
+    stored = getattr(column.dtype, "numpy_dtype", column.dtype)
+    if not isinstance(stored, np.dtype) or stored.kind not in "iuf" or stored.itemsize >= 8:
+        return None
+    return None if stored is not column.dtype and column.hasnans else column.to_numpy(dtype=stored)
 
 
 def whole_matrices(data: Any) -> dict[str, Any]:

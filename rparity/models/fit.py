@@ -220,7 +220,7 @@ def design_for(
 ) -> Design:
     """The design that a fitter's arguments describe."""
     rows = {name: settings[name] for name in FRAME_ARGUMENTS if name in settings}
-    return encode(build_frame(formula, data, variables, **rows), settings.get("contrasts"))
+    return encode(build_frame(formula, data, variables, keep_narrow=True, **rows), settings.get("contrasts"))
 
 
 @generics.coef.register(LinearFit)

@@ -10,7 +10,9 @@ from rparity.base.vectors import Factor, Text, is_missing, to_factor
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 from rparity.formula.factor_functions import on_levels
 from rparity.formula.frame import ModelFrame, total_offset
+from rparity.formula.own_functions import OwnFunction
 from rparity.formula.recipes import Apply, Read, Recipe, follow
+from rparity.formula.row_trial import mixes_rows
 from rparity.formula.scope import read_column, whole_matrices
 from rparity.formula.values import VALUE_TYPES, Columns, Value, as_value, as_variable, kind, numbers
 
@@ -42,6 +44,7 @@ class _NewRows:
         self.source, self.matrices = fitted.source, whole_matrices(newdata)
         self.table = as_frame(newdata, "newdata")
         self.count, self.has_read = len(self.table.index), False
+        self.has_own_functions = OwnFunction in map(type, self.source.variables.values())
 
     def is_the_fitted_frame(self) -> bool:
         """Whether the new rows are the fitted ones, perhaps with columns added."""
@@ -54,6 +57,8 @@ class _NewRows:
         self.has_read = False
         value = as_variable(follow(recipe, self.read), label)
         is_own = self.has_read and not (type(recipe) is Apply and recipe.needs_other_rows)
+        if is_own and self.has_own_functions:
+            is_own = not mixes_rows(recipe, self.source.row_count)
         if len(value) != self.count or not (is_own or self.is_the_fitted_frame()):
             remedy = (
                 'Write it as offset="expression"' if label == "offset" else "Make it a column of the data"

@@ -120,3 +120,19 @@ def test_weights_from_an_iterator_or_a_view(make):
 def test_a_number_beyond_a_double_is_our_error():
     with pytest.raises(r.RparityError, match="`x` holds a whole number above"):
         r.lm("y ~ x", {"y": [1, 2, 3], "x": [1, 2, 10**400]})
+
+
+@pytest.mark.parametrize("own", [lambda v: v - v.mean(), lambda v: v / v.max(), lambda v: v > np.median(v)])
+def test_a_function_that_mixes_rows_cannot_predict_new_ones(own):
+    fit = r.lm("dist ~ own(speed)", CARS)
+    np.testing.assert_allclose(r.predict(fit, CARS), r.fitted(fit))
+    with pytest.raises(r.RparityError, match="depends on the fitted rows"):
+        r.predict(fit, CARS.head(5))
+
+
+@pytest.mark.parametrize(
+    "own", [np.sqrt, lambda v: np.where(v > 12, "fast", "slow"), lambda v: np.column_stack([v, np.sin(v)])]
+)
+def test_a_function_of_each_row_can(own):
+    fit = r.lm("dist ~ own(speed)", CARS)
+    np.testing.assert_allclose(r.predict(fit, CARS.head(5)), r.fitted(fit).head(5))

@@ -9,8 +9,9 @@ from rparity.arguments import match_arg, r_function
 from rparity.arrays import Bools, Floats
 from rparity.base.frames import Matrix, as_matrix, is_table, unnamed_axis
 from rparity.base.labelled import named_matrix
+from rparity.base.pairing import check_paired
 from rparity.base.ranks import average_ranks, tie_runs
-from rparity.base.vectors import as_floats, check_paired
+from rparity.base.vectors import as_floats
 from rparity.errors import ArgumentError, InputError, warn
 from rparity.layout.missing import NAN
 

@@ -10,17 +10,9 @@ from rparity.arguments import r_function, whole_number
 from rparity.arrays import Array
 from rparity.base.cells import all_cells, grouping_arguments, used_cells
 from rparity.base.frames import as_frame, is_table
+from rparity.base.pairing import check_paired
 from rparity.base.sequences import check_length
-from rparity.base.vectors import (
-    Factor,
-    Vector,
-    as_vector,
-    check_paired,
-    kind_of,
-    to_factor,
-    to_labels,
-    to_python,
-)
+from rparity.base.vectors import Factor, Vector, as_vector, kind_of, to_factor, to_labels, to_python
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 # The level that stands for missing values in `factor(x, exclude=None)`.

@@ -13,7 +13,8 @@ from rparity.base.call_site import typed_call
 from rparity.base.columns import as_column
 from rparity.base.labelled import frame_of, name_index
 from rparity.base.names import make_names
-from rparity.base.vectors import as_floats, as_vector, check_same_order, refuse_dask, to_factor, to_labels
+from rparity.base.pairing import check_same_order
+from rparity.base.vectors import as_floats, as_vector, refuse_dask, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 
 

@@ -16,13 +16,13 @@ from rparity.base.frames import is_table
 from rparity.base.labelled import name_index, named_matrix, named_vector
 from rparity.base.labelled_array import LabelledArray
 from rparity.base.moments import sd, var
+from rparity.base.pairing import check_paired
 from rparity.base.quantiles import IQR, fivenum, mad, median, quantile
 from rparity.base.vectors import (
     Factor,
     Vector,
     as_floats,
     as_vector,
-    check_paired,
     is_missing,
     kind_of,
     to_factor,

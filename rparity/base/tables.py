@@ -17,7 +17,8 @@ from rparity.base.cells import all_cells
 from rparity.base.factors import NA_LEVEL, make_factor
 from rparity.base.frames import as_frame, as_matrix, is_table, row_numbers
 from rparity.base.labelled import frame_of, name_index, named_vector
-from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, to_factor, to_labels
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, as_floats, as_vector, to_factor, to_labels
 from rparity.errors import ArgumentError, InputError, LimitError, NotFoundError, did_you_mean
 from rparity.generics import Result, frozen
 

@@ -9,7 +9,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from rparity.arrays import Floats
-from rparity.base.vectors import as_floats, check_same_order
+from rparity.base.pairing import check_same_order
+from rparity.base.vectors import as_floats
 from rparity.distributions.piecewise import Real, subset
 
 Numbers: TypeAlias = ArrayLike | None

@@ -8,7 +8,8 @@ import pandas as pd
 
 from rparity.arguments import r_function
 from rparity.arrays import Floats, Ints
-from rparity.base.vectors import as_floats, as_vector, check_same_order, to_python
+from rparity.base.pairing import check_same_order
+from rparity.base.vectors import as_floats, as_vector, to_python
 from rparity.distributions import indexes, weighted
 from rparity.distributions.draws import draw_count
 from rparity.distributions.stream import current_stream

@@ -14,7 +14,7 @@ from rparity.arrays import Floats
 from rparity.base.frames import unnamed_axis
 from rparity.base.labelled import named_matrix
 from rparity.base.moments import centre_and_scale
-from rparity.base.vectors import check_paired
+from rparity.base.pairing import check_paired
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.limits import check_columns, check_matrix_size
 from rparity.formula.values import Columns, Learned, as_value, formula_function, numbers, plain, shaped_like

@@ -12,13 +12,14 @@ from rparity.arrays import Floats
 from rparity.base.frames import as_matrix, unnamed_axis
 from rparity.base.labelled import name_index, named_matrix
 from rparity.base.vectors import as_floats, as_vector, kind_of, to_factor, to_labels
-from rparity.errors import ArgumentError, InputError
+from rparity.errors import ArgumentError, InputError, LimitError
 from rparity.formula.limits import check_columns
 from rparity.numerics.polynomials import learn_orthogonal
 from rparity.options import current_options
 
 Contrasts: TypeAlias = str | Callable[..., Any] | Floats | pd.DataFrame
 """As users give them: a coding's name, a function of the levels, or a matrix."""
+_MOST_ORDERED_LEVELS = 500
 
 
 class Coding(NamedTuple):
@@ -48,7 +49,11 @@ def _from_patsy(name: str, levels: Sequence[str]) -> Coding:
 
 def _polynomial(levels: Sequence[str], scores: Floats | None = None) -> Coding:
     # patsy's come from a QR of raw powers, which goes wrong from about 20 levels on.
-    count = len(levels)
+    if (count := len(levels)) > _MOST_ORDERED_LEVELS:
+        raise LimitError(
+            f"Polynomial contrasts for {count:,} levels are past the limit of {_MOST_ORDERED_LEVELS}. "
+            "Make the factor unordered, or fit its numbers."
+        )
     with np.errstate(all="ignore"):
         matrix = learn_orthogonal(np.arange(1.0, count + 1) if scores is None else scores, count - 1)[1]
     return Coding(matrix, (".L", ".Q", ".C", *(f"^{degree}" for degree in range(4, count)))[: count - 1])

@@ -83,6 +83,10 @@ class Evaluator:
         if type(node) is syntax.Number:
             return _fixed(np.array([int(node.value) if node.is_integer else node.value]))
         match node:
+            case syntax.Infix((*others, last), (*before, "%in%")) if before and "%in%" not in before:
+                # As in `x %% 2 %in% odd`. By itself, `%in%` can keep its table.
+                left = syntax.Infix(tuple(others), tuple(before), span=node.span)
+                return self.evaluate(syntax.Infix((left, last), ("%in%",), span=node.span))
             case syntax.Infix(operands, operators):
                 entries = [self.operator(operator, node) for operator in operators]
                 chain = functools.partial(_left_to_right, [entry.function for entry in entries])
@@ -167,6 +171,8 @@ class Evaluator:
             raise FormulaError(f"`{deparse(node)}` cannot be computed: {reason}{self.place(node)}") from error
         if entry.reads_labels:
             recipes = tuple(item._replace(as_labels=True) if type(item) is Read else item for item in recipes)
+        if entry.keeps_table:
+            recipes = (recipes[0], *map(Fixed, values[1:]))
         if type(result) is Learned:
             recipes = tuple([recipes[list(map(id, values)).index(id(item))] for item in result.inputs])
             function, names, result = result.replay, (), result.value

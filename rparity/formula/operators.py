@@ -141,7 +141,7 @@ def _colon(start: Any, end: Any) -> Value:
     return colon(numbers(start).item(), numbers(end).item())
 
 
-@formula_function("%in%", "is.element")
+@formula_function("%in%", "is.element", keeps_table=True)
 def _is_in(x: Any, table: Any) -> Bools:
     x, table = values.vector(x), values.vector(table)
     if isinstance(x, Factor) or isinstance(table, Factor):

@@ -44,7 +44,7 @@ def _unique(x: Any) -> Value:
     return vector(x)[~_duplicated(vector(x))]
 
 
-@formula_function("match")
+@formula_function("match", keeps_table=True)
 def _match(x: Any, table: Any) -> Floats:
     is_text = isinstance(x, Factor) or isinstance(table, Factor)
     sought, known = ((to_labels if is_text else numbers)(vector(part)) for part in (x, table))
@@ -71,7 +71,7 @@ def _row_names(x: Any) -> Value:
     return as_vector(pd.array(list(map(str, x.index)), dtype="str"))
 
 
-@formula_function("findInterval")
+@formula_function("findInterval", keeps_table=True)
 def _find_interval(x: Any, vec: Any) -> Value:
     values, edges = numbers(vector(x)), numbers(vec)
     if np.isnan(edges).any() or (np.diff(edges) < 0).any():

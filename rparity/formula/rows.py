@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from rparity.arrays import Bools, Floats, Ints
-from rparity.base.vectors import Factor, Text, check_same_order
+from rparity.base.pairing import check_same_order
+from rparity.base.vectors import Factor, Text
 from rparity.errors import ArgumentError, InputError, NotFoundError
 from rparity.formula.evaluate import Evaluator
 from rparity.formula.operators import positions

@@ -12,7 +12,8 @@ from rparity.arrays import Array
 from rparity.base.call_site import CallerVariables
 from rparity.base.frames import as_frame, is_partitioned, is_table
 from rparity.base.labelled import shallow_copy
-from rparity.base.vectors import Vector, as_vector, check_same_order
+from rparity.base.pairing import check_same_order
+from rparity.base.vectors import Vector, as_vector
 from rparity.errors import ArgumentError, InputError, NotFoundError
 from rparity.formula.values import as_value
 

@@ -52,13 +52,15 @@ class FormulaFunction(NamedTuple):
 
     `rows` says what its result depends on: "own" row only, "summary" of all rows (kept for prediction), or
     "others" (it cannot be computed for new rows). One that is `labelled` gets its arguments' names first.
-    One that `reads_labels` treats the number 4 and the text "4" alike.
+    One that `reads_labels` treats the number 4 and the text "4" alike. One that `keeps_table` looks its first
+    argument up in the others, which new rows do not replace.
     """
 
     function: Callable[..., Any]
     rows: str = "own"
     labelled: bool = False
     reads_labels: bool = False
+    keeps_table: bool = False
 
 
 FUNCTIONS: dict[str, FormulaFunction] = {}

@@ -22,8 +22,9 @@ from rparity.base.groups import (
 )
 from rparity.base.labelled import frame_of
 from rparity.base.labelled_array import MATRIX_COLUMNS
+from rparity.base.pairing import check_paired
 from rparity.base.tables import Table, cross_tabulate
-from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, to_factor
+from rparity.base.vectors import Factor, Vector, as_floats, as_vector, to_factor
 from rparity.errors import ArgumentError, FormulaError, InputError
 from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.deparse import deparse, quote_name

@@ -12,8 +12,9 @@ import numpy as np
 from rparity.arguments import match_arg, one_number, r_function, whole_number
 from rparity.arrays import Floats
 from rparity.base.moments import variance
+from rparity.base.pairing import check_paired
 from rparity.base.sequences import evenly_spaced
-from rparity.base.vectors import as_floats, check_paired
+from rparity.base.vectors import as_floats
 from rparity.errors import InputError, warn
 from rparity.formula.calls import ModelCall
 from rparity.generics import Result, frozen

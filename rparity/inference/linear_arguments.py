@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from rparity.base.frames import as_frame
-from rparity.base.vectors import check_same_order
+from rparity.base.pairing import check_same_order
 from rparity.errors import InputError
 from rparity.formula.calls import ModelCall
 from rparity.formula.frame import ModelFrame, build_frame

@@ -9,7 +9,8 @@ import pandas as pd
 
 from rparity.arrays import Floats
 from rparity.base.frames import as_frame, as_matrix, is_table, matrix_rows
-from rparity.base.vectors import Factor, as_vector, check_paired
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, as_vector
 from rparity.errors import InputError
 from rparity.formula.design import Design, encode
 from rparity.formula.frame import ModelFrame, build_frame

@@ -10,7 +10,8 @@ from rparity import generics
 from rparity.arguments import r_function, whole_number
 from rparity.arrays import Array, Floats
 from rparity.base.labelled import named_vector
-from rparity.base.vectors import Factor, as_floats, check_paired
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, as_floats
 from rparity.errors import ArgumentError, InputError, warn
 from rparity.formula.frame import ModelFrame
 from rparity.generics import Result, frozen

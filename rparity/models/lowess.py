@@ -7,7 +7,8 @@ import numpy as np
 from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats
 from rparity.base.frames import as_frame, is_table
-from rparity.base.vectors import as_floats, check_paired
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import as_floats
 from rparity.errors import InputError
 from rparity.formula.frame import ModelFrame, build_frame
 from rparity.formula.values import numbers

@@ -12,8 +12,9 @@ from rparity.arrays import Floats, Ints
 from rparity.base.frames import as_frame, is_table, unprinted
 from rparity.base.labelled import name_index, named_matrix
 from rparity.base.labelled_array import LabelledArray
+from rparity.base.pairing import check_paired
 from rparity.base.tables import Table
-from rparity.base.vectors import Factor, as_vector, check_paired
+from rparity.base.vectors import Factor, as_vector
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.calls import ModelCall
 from rparity.formula.coding import LOGICAL_LEVELS

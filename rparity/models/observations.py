@@ -7,7 +7,8 @@ import numpy as np
 
 from rparity.arrays import Floats, Ints
 from rparity.base.frames import as_matrix
-from rparity.base.vectors import as_floats, check_paired
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import as_floats
 from rparity.errors import InputError
 from rparity.numerics.blocks import DenseRows, Rows
 from rparity.numerics.penalised import without_blas_threads

@@ -11,8 +11,9 @@ from rparity.arguments import one_number, r_function, whole_number
 from rparity.arrays import Floats, Ints
 from rparity.base.frames import is_table
 from rparity.base.labelled import named_vector
+from rparity.base.pairing import check_paired
 from rparity.base.quantiles import quantile_values
-from rparity.base.vectors import as_floats, check_paired
+from rparity.base.vectors import as_floats
 from rparity.errors import ArgumentError, InputError, did_you_mean, warn
 from rparity.formula.calls import ModelCall, argument_node
 from rparity.formula.frame import ModelFrame, build_frame

@@ -8,7 +8,8 @@ import pandas as pd
 
 from rparity.arrays import Array, Floats
 from rparity.base.frames import as_frame
-from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, kind_of
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, Vector, as_floats, as_vector, kind_of
 from rparity.errors import ArgumentError, InputError
 from rparity.formula.calls import argument_labels
 from rparity.formula.formula import Formula

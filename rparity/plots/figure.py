@@ -10,7 +10,7 @@ import plotnine as p9
 from matplotlib import font_manager
 from matplotlib.text import Text
 
-from rparity.base.vectors import check_same_order
+from rparity.base.pairing import check_same_order
 from rparity.plots.composition import Column, Row
 
 # Fonts with Hangul that Linux, macOS and Windows commonly have. Most have Chinese and Japanese too.

@@ -10,7 +10,8 @@ import plotnine as p9
 from rparity.arguments import match_arg, r_function
 from rparity.arrays import Floats
 from rparity.base.groups import tapply
-from rparity.base.vectors import as_floats, as_vector, check_paired, to_factor
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import as_floats, as_vector, to_factor
 from rparity.plots import style
 from rparity.plots.coordinates import typed
 from rparity.plots.figure import Figure

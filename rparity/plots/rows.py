@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rparity.base.vectors import check_same_order
+from rparity.base.pairing import check_same_order
 from rparity.errors import InputError
 from rparity.formula.frame import ModelFrame
 from rparity.plots.parameters import POINT, Par

@@ -7,7 +7,8 @@ import pandas as pd
 
 from rparity.arrays import Array, Floats, Ints
 from rparity.base.frames import as_frame
-from rparity.base.vectors import Factor, as_floats, as_vector, check_paired, is_missing, kind_of, to_factor
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, as_floats, as_vector, is_missing, kind_of, to_factor
 from rparity.errors import ArgumentError, InputError, NotFoundError, did_you_mean
 from rparity.formula.deparse import deparse
 from rparity.formula.evaluate import evaluate_text

@@ -45,6 +45,12 @@ def test_data_is_not_newdata():
     [
         *("I(wt - mean(wt))", "I(scale(wt)^2)", "cut(wt, 4)", "I(wt > quantile(wt, 0.3))", "I(wt/wt[1])"),
         *(
+            "I(cyl %in% cyl[1:3])",
+            "I(hp %% 4 %in% carb[1:3])",
+            "match(gear, gear)",
+            "findInterval(wt, sort(wt))",
+        ),
+        *(
             "as.numeric(factor(cyl))",
             "factor(am, labels = c('x', 'y'))",
             "interaction(am, g)",
@@ -140,6 +146,8 @@ def test_strays_can_be_levels_on_request():
 
 
 def test_a_huge_factor_is_refused():
+    with pytest.raises(r.RparityError, match="9,000 levels"):
+        r.lm("y ~ ordered(y)", {"y": np.arange(9000)})
     with pytest.raises(r.RparityError, match="`id` would need 99,999 columns"):
         r.lm("y ~ id", {"y": np.zeros(100_000), "id": [f"i{i}" for i in range(100_000)]})
 

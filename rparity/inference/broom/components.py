@@ -7,7 +7,7 @@ import pandas as pd
 
 from rparity.arguments import match_arg
 from rparity.base.frames import as_frame
-from rparity.base.vectors import check_same_order
+from rparity.base.pairing import check_same_order
 from rparity.errors import InputError
 from rparity.generics import augment, predict, summary, tidy
 from rparity.inference.broom.rows import with_columns

@@ -8,7 +8,7 @@ import pandas as pd
 
 from rparity.base.frames import as_frame
 from rparity.base.labelled import frame_of
-from rparity.base.vectors import check_same_order
+from rparity.base.pairing import check_same_order
 from rparity.errors import InputError, NotFoundError
 from rparity.formula.frame import ModelFrame
 from rparity.formula.replay import replay

@@ -8,7 +8,8 @@ import numpy as np
 
 from rparity.arrays import Bools, Floats, Ints
 from rparity.base.frames import as_frame, is_table
-from rparity.base.vectors import Factor, Vector, as_floats, as_vector, check_paired, to_factor
+from rparity.base.pairing import check_paired
+from rparity.base.vectors import Factor, Vector, as_floats, as_vector, to_factor
 from rparity.errors import ArgumentError, FormulaError, InputError
 from rparity.formula.calls import argument_labels
 from rparity.formula.frame import build_frame

@@ -31,7 +31,8 @@ from rparity.formula.rows import (
     subset_rows,
 )
 from rparity.formula.scope import Scope, narrow_column
-from rparity.formula.strays import check_mistyped, check_strays
+from rparity.formula.slips import CHECK_LABELS, mistyped_label
+from rparity.formula.strays import check_strays
 from rparity.formula.syntax import Name
 from rparity.formula.terms import Terms, expand, has_dot
 from rparity.formula.values import VALUE_TYPES, Columns, Value, as_variable, kind, missing_rows, numbers
@@ -267,7 +268,9 @@ def _with_final_levels(frame: ModelFrame, drop_unused: bool, refuse_strays: bool
         is_used = at in terms.predictors or (at == 0 and terms.response)
         if refuse_strays and is_used and isinstance(value, Text) and isinstance(frame.recipes[at], Read):
             check_strays(value, terms.variable_labels[at], frame.labels)
-            check_mistyped(value, terms.variable_labels[at], frame.labels, frame.source.data)
+            is_suspect = frame.source.data is not None and CHECK_LABELS in frame.source.data.attrs
+            if is_suspect and (slip := mistyped_label(value, terms.variable_names[at], frame.labels)):
+                raise InputError(slip)
     is_same = all(map(operator.is_, values, frame.values))
     return frame if is_same else dataclasses.replace(frame, values=tuple(values))
 

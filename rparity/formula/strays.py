@@ -1,4 +1,4 @@
-"""Text that a model must not take for a factor: numbers with strays, and labels with slips."""
+"""Columns of numbers that a few stray values have turned into text."""
 
 import re
 from collections import Counter
@@ -25,8 +25,6 @@ _KINDS = re.compile(
 _FEW_NUMBERS = 3
 # So do up to this many repeated labels such as "5%" and "10%".
 _FEW_LABELS = 10
-# The key in a frame's `attrs` under which a reader leaves pairs of labels such as "north" and "North".
-MISTYPED = "mistyped labels"
 
 
 def check_strays(text: Text, name: str, labels: "pd.Index[Any] | None") -> None:
@@ -47,14 +45,3 @@ def check_strays(text: Text, name: str, labels: "pd.Index[Any] | None") -> None:
             f"{text.levels[text.codes[rows[0]]]!r}. Correct such values, or read the file with "
             f"`na_strings=`, `thousands=` or `dec=`. If they are categories, write factor({name})."
         )
-
-
-def check_mistyped(text: Text, name: str, labels: "pd.Index[Any]", data: pd.DataFrame | None) -> None:
-    """Refuse a column that still holds a label which the file's reader took for a slip."""
-    for rare, usual in () if data is None else data.attrs.get(MISTYPED, ()):
-        if rare in text.levels and usual in text.levels:
-            row = labels[int(np.argmax(text.codes == text.levels.index(rare)))]
-            raise InputError(
-                f"`{name.strip('`')}` has {rare!r} in row {row} and {usual!r} elsewhere. Correct one of "
-                f"them or, if they are different labels, write factor({name}) or pass `colClasses`."
-            )

@@ -4,13 +4,12 @@ A doubt is the sentence that says so.
 """
 
 import re
-import unicodedata
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+
+from rparity.base.vectors import Text, as_vector
+from rparity.formula.slips import mistyped_label
 
 _SAMPLE = 2000
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -26,54 +25,15 @@ _IF_LABELS = "If they are labels, make the column a factor with `colClasses`."
 
 def doubt_about(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
     """Any reason not to take a column of text as a factor."""
-    return _unread_values(name, text, rows) or about_mistyped(name, text, rows, mistyped_labels(text))
+    return _unread_values(name, text, rows) or slip_in(name, text, rows)
 
 
-def about_mistyped(name: str, text: Any, rows: "pd.Index[Any]", pairs: list[tuple[str, str]]) -> str | None:
-    """Where the first of the mistyped labels is."""
-    if not pairs:
-        return None
-    rare, usual = pairs[0]
-    return (
-        f"The column `{name}` has {rare!r} in row {rows[int((text == rare).argmax())]} and {usual!r} "
-        "elsewhere. Correct one of them or, if they are different labels, make the column a factor with "
-        "`colClasses`."
-    )
-
-
-def mistyped_labels(text: Any) -> list[tuple[str, str]]:
-    """Labels beside a commoner one that differs only by case, a final period, width or the invisible."""
-    column = pa.chunked_array(pa.array(text))
-    if len(column) > _SAMPLE and 2 * len(column[:_SAMPLE].unique()) > _SAMPLE:
-        return []  # Names or free text, not the levels of a factor.
-    alike: dict[str, list[str]] = {}
-    for label in _distinct(column).drop_null().to_pylist():
-        alike.setdefault(_folded(label), []).append(label)
-    # One or two letters are codes in which case counts, such as the genotypes AA, Aa and aa.
-    groups = [
-        labels
-        for key, labels in alike.items()
-        if len(labels) > 1
-        and (len(key) > 2 or len(set(map(str.lower, labels))) > 1 or key in ("no", "ja", "ok"))
-    ]
-    counts = text.value_counts().to_dict() if groups else {}
-    ranked = (sorted(labels, key=counts.__getitem__) for labels in groups)
-    return [(rare, usual) for *rarer, usual in ranked for rare in rarer]
-
-
-def _distinct(column: Any) -> Any:
-    if column.num_chunks < 4:
-        return column.unique()
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        return pa.chunked_array(pool.map(pc.unique, column.chunks)).unique()
-
-
-def _folded(label: str) -> str:
-    if not (label.isascii() and label.isprintable()):
-        plain = unicodedata.normalize("NFKC", re.sub(r"\x1b\[[\d;]*m", "", label))
-        label = "".join(char for char in plain if char.isprintable())
-    # A lone period is not a blank.
-    return " ".join(label.casefold().split()).removesuffix(".") or label
+def slip_in(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:
+    """A label that looks mistyped."""
+    if len(text) > _SAMPLE and 2 * len(text[:_SAMPLE].unique()) > _SAMPLE:
+        return None  # Names or free text, not the levels of a factor.
+    vector = as_vector(text, name)
+    return mistyped_label(vector, name, rows) if isinstance(vector, Text) else None
 
 
 def _unread_values(name: str, text: Any, rows: "pd.Index[Any]") -> str | None:

@@ -17,15 +17,16 @@ from rparity.base.labelled import frame_of
 from rparity.base.names import make_names
 from rparity.base.vectors import as_vector, to_labels
 from rparity.errors import InputError, NotFoundError, did_you_mean, warn
-from rparity.formula.strays import MISTYPED
+from rparity.formula.slips import CHECK_LABELS
 from rparity.io import columns as types
 from rparity.io.cells import Cells, Strings, all_blank
 from rparity.io.columns import Spelling
 from rparity.io.decimals import decimal_mark
-from rparity.io.doubts import about_mistyped, mistyped_labels
+from rparity.io.doubts import slip_in
 from rparity.io.extra_rows import refuse_extra_rows
 
 _ROWS_WORTH_THREADS = 50_000
+_MOST_CHECKED_ROWS = 100_000
 
 
 def spelling_of(na_strings: Any, dec: str | None, thousands: str | None, **others: Any) -> Spelling:
@@ -77,18 +78,21 @@ def build_frame(
             row_names = values[source]
         rows = _row_labels(row_names, len(rows))
 
-    stays_text, mistyped = _stays_text(as_is, names), []
+    stays_text, is_suspect = _stays_text(as_is, names), False
     for position in undeclared:
         if position not in left_out and types.is_text(values[position]):
-            mistyped += (pairs := mistyped_labels(values[position]))
-            if doubt := about_mistyped(names[position], values[position], rows, pairs):
-                warn(doubt)
+            # A pass over a long column costs as much as parsing it, and a model makes that pass anyway.
+            if len(rows) > _MOST_CHECKED_ROWS and stays_text(position):
+                is_suspect = True
+            elif slip := slip_in(names[position], values[position], rows):
+                is_suspect = True
+                warn(slip)
             if not stays_text(position):
                 values[position] = types.as_factor(values[position])
     kept = [position for position in range(len(names)) if position not in left_out]
     frame = frame_of([names[position] for position in kept], [values[position] for position in kept], rows)
-    if mistyped:
-        frame.attrs[MISTYPED] = tuple(mistyped)
+    if is_suspect:
+        frame.attrs[CHECK_LABELS] = True
     return frame
 
 

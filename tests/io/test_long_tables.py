@@ -76,6 +76,7 @@ def test_a_long_table_is_parsed_into_types():
 
 
 def test_labels_are_stripped_and_compared_far_down_a_long_table():
-    with pytest.warns(r.RparityWarning, match="'North' in row 600001"):
-        frame = r.read_csv(text="x,g\n" + "1,north\n2,New York\n" * 300_000 + "3,North \n")
+    frame = r.read_csv(text="x,g\n" + "1,north\n2,New York\n" * 300_000 + "3,North \n")
     assert frame["g"].iloc[-1] == "North"
+    with pytest.raises(r.RparityError, match="'North' in row 600001"):
+        r.lm("x ~ g", frame)

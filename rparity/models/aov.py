@@ -83,7 +83,7 @@ def aov(
             return _by_terms(formula, call)
         own, env = current_source(formula, env)
         data, settings = own if data is None else data, {**formula.settings, **settings}
-    return fit_aov(call, formula, data, env, {name: snapshot(value) for name, value in settings.items()})
+    return fit_aov(call, formula, data, env, snapshot(settings))
 
 
 @generics.coef.register(AnalysisOfVariance)

@@ -146,6 +146,22 @@ class LinearFit(FormulaFit):
         """The part of its length below which a column is aliased."""
         return float(self.settings.get("tol", TOLERANCE))
 
+    @property
+    def fitted_array(self) -> Floats:
+        """The fitted values, unlabelled. Never write to them."""
+        raise NotImplementedError
+
+    def _labelled(self, values: Floats) -> "pd.Series[float]":
+        return named_vector(values.copy(), self.frame.labels.view())
+
+    @property
+    def fitted_values(self) -> "pd.Series[float]":
+        return self._labelled(self.fitted_array)
+
+    @property
+    def residuals(self) -> "pd.Series[float]":
+        return self._labelled(self.residuals_of("working"))
+
     def residuals_of(self, kind: str) -> Floats:
         """The "deviance", "pearson", "working" or "response" residuals, unlabelled. Never write to them."""
         raise NotImplementedError

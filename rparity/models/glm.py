@@ -13,7 +13,6 @@ from rparity import generics
 from rparity.arguments import match_arg, r_function
 from rparity.arrays import Floats, Ints
 from rparity.base.frames import is_partitioned
-from rparity.base.labelled import named_vector
 from rparity.errors import warn
 from rparity.formula.calls import ModelCall, record_call
 from rparity.formula.design import Design
@@ -213,24 +212,13 @@ class GeneralizedLinearModel(LinearFit):
         sizes = np.sqrt(np.maximum(self.family.dev_resids(y, means, weights), 0.0))
         return np.where(y > means, sizes, -sizes)
 
-    def _labelled(self, values: Floats) -> "pd.Series[float]":
-        return named_vector(values.copy(), self.frame.labels.view())
-
     @property
     def y(self) -> "pd.Series[float]":
         return self._labelled(self.response_values)
 
     @property
-    def fitted_values(self) -> "pd.Series[float]":
-        return self._labelled(self.fitted_array)
-
-    @property
     def linear_predictors(self) -> "pd.Series[float]":
         return self._labelled(self.link_array)
-
-    @property
-    def residuals(self) -> "pd.Series[float]":
-        return self._labelled(self.residuals_of("working"))
 
     @property
     def weights(self) -> "pd.Series[float]":

@@ -48,9 +48,9 @@ def fit_least_squares(
     response = frame.numeric_response()
     if response.ndim == 2 and response.shape[1] > 1:
         return _fit_several(call, settings, design, response, tolerance)
-    response = response.ravel() if frame.offset is None else response.ravel() - frame.offset
+    target = least_squares_target(frame)
     return checked(
-        LinearModel(call, settings, design, least_squares(design, response, frame.weights, tolerance))
+        LinearModel(call, settings, design, least_squares(design, target, frame.weights, tolerance))
     )
 
 
@@ -102,14 +102,6 @@ class LinearModel(LinearFit):
         return self.residual_array * np.sqrt(self.frame.weights)
 
     @property
-    def fitted_values(self) -> "pd.Series[float]":
-        return named_vector(self.fitted_array.copy(), self.frame.labels.view())
-
-    @property
-    def residuals(self) -> "pd.Series[float]":
-        return named_vector(self.residual_array.copy(), self.frame.labels.view())
-
-    @property
     def weights(self) -> Floats | None:
         return None if self.frame.weights is None else self.frame.weights.copy()
 
@@ -119,7 +111,7 @@ class LinearModel(LinearFit):
 
     @property
     def weighted_residuals(self) -> "pd.Series[float]":
-        return named_vector(self.residuals_of("pearson").copy(), self.frame.labels.view())
+        return self._labelled(self.residuals_of("pearson"))
 
     def listed_residuals(self) -> "pd.Series[float]":
         """The weighted residuals of a fit with so few rows that its summary lists them."""

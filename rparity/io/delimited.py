@@ -65,8 +65,9 @@ def split_cells(
         columns = _regular_columns(content, dialect, first, None if has_row_names else parse_as)
     if columns is None or (most and not all(map(cells.all_blank, columns[most:]))):
         records = itertools.islice(_records(content, dialect, first.line - 1), nrows)
-        columns = cells.to_columns(list(_checked_rows(records, least, most or least or None)))
-    columns = [column[:nrows] for column in cells.without_blank_rows(columns[:most])]
+        rows = list(_checked_rows(records, least, most or least or None))
+        columns = cells.without_blank_rows(cells.to_columns(rows))
+    columns = [column[:nrows] for column in columns[:most]]
     cells.check_padding(len(columns[0]) * ((most or 0) - len(columns)))
     columns += [cells.blanks(len(columns[0])) for _ in range(len(columns), most or 0)]
     return Cells(names, columns, has_row_names)
@@ -115,7 +116,7 @@ def _has_row_names(names: list[str], body: list[_Record], dialect: Dialect) -> b
 def _regular_columns(
     content: Content, dialect: Dialect, first: _Record, parse_as: Spelling | None
 ) -> list[Strings] | None:
-    """The columns from the row `first` on, if all rows have its length. This is the fast way."""
+    """The columns from the row `first` on, without blank rows, if all have its length. The fast way."""
     if dialect.space_before_quote or not (dialect.sep + dialect.quote).isascii():
         return None
     start = sum(len(line.encode()) for line in itertools.islice(lines_of(content), first.line - 1))
@@ -129,7 +130,8 @@ def _regular_columns(
         # Only the text tells a blank row from a row of `NA`.
         if columns and cells.without_blank_rows(columns) is columns:
             return columns
-    return _parse(body, dialect, is_quoted, as_text)
+    columns = _parse(body, dialect, is_quoted, as_text)
+    return columns and cells.without_blank_rows(columns)
 
 
 def _parse(
